@@ -1,1 +1,1 @@
-"""A class folder: an ordinary nbgrader course, with settings and a record of each result."""
+"""Running a class over a term, on top of the engine: from an LMS's download to its grade file."""

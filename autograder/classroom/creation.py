@@ -12,12 +12,12 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
 from traitlets.config import Config
 
-from autograder.classroom import settings
-from autograder.classroom.folder import CONFIG_NAME, Classroom, read_config
-from autograder.classroom.gradebook import sync_assignment
-from autograder.classroom.storage import write_whole
+from autograder.classroom.store import settings
+from autograder.classroom.store.folder import CONFIG_NAME, Classroom, read_config
+from autograder.classroom.store.gradebook import sync_assignment
+from autograder.classroom.store.storage import write_whole
+from autograder.engine.notebooks.loading import load_assignment
 from autograder.limits import Limits
-from autograder.notebooks.loading import load_assignment
 from course.errors import CourseError
 
 CONFIG = '''\

@@ -8,17 +8,18 @@ from dataclasses import dataclass, field
 
 from nbgrader.api import Gradebook
 
-from autograder.classroom.folder import Classroom
-from autograder.classroom.gradebook import graded_students, store_result, sync_assignment
-from autograder.classroom.history import Changes, log_marks, log_outside_changes
-from autograder.classroom.records import Record, read_record, write_record
-from autograder.classroom.storage import write_whole
-from autograder.classroom.submissions import TIMESTAMP, digest, files_in, read_submission, timestamp_in
+from autograder.classroom.feedback.page import write_feedback
+from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.gradebook import graded_students, store_result, sync_assignment
+from autograder.classroom.store.history import Changes, log_marks, log_outside_changes
+from autograder.classroom.store.records import Record, read_record, write_record
+from autograder.classroom.store.storage import write_whole
+from autograder.classroom.store.submissions import TIMESTAMP, digest, files_in, read_submission, timestamp_in
+from autograder.engine.batches import Recipe
 from autograder.engine.grader import unread
-from autograder.engine.pools import Recipe, open_pool
-from autograder.feedback.page import write_feedback
-from autograder.notebooks.master import Assignment
-from autograder.notebooks.submission import Unreadable
+from autograder.engine.notebooks.master import Assignment
+from autograder.engine.notebooks.submission import Unreadable
+from autograder.engine.pools import open_pool
 from autograder.results import Result
 from course.errors import CourseError
 

@@ -16,12 +16,12 @@ from nbgrader.preprocessors import SaveCells
 from nbgrader.validator import Validator
 from traitlets.config import Config
 
-from autograder.classroom import settings
-from autograder.classroom.folder import Classroom
-from autograder.classroom.gradebook import sync_assignment
+from autograder.classroom.feedback.page import refresh_feedback
 from autograder.classroom.grading import grade_class
+from autograder.classroom.store import settings
+from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.gradebook import sync_assignment
 from autograder.engine.grader import Grader
-from autograder.feedback.page import refresh_feedback
 from course.errors import CourseError
 
 STUDENTS_FOLDERS = ("submitted", "autograded", "attempts")

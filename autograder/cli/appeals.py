@@ -23,9 +23,9 @@ def adjust(
     class_folder: ClassFolder = Path(),
 ) -> None:
     """Set a mark yourself: after an appeal, or for work that cannot be read."""
-    from autograder.intake.roster import Roster
-    from autograder.term.appeals import set_mark
-    from autograder.term.outcomes import Marks, number
+    from autograder.classroom.intake.roster import Roster
+    from autograder.classroom.term.appeals import set_mark
+    from autograder.classroom.term.outcomes import Marks, number
 
     if withdraw == (points is not None):
         raise CourseError("Give either the points or --withdraw.")
@@ -49,8 +49,8 @@ def project(
     class_folder: ClassFolder = Path(),
 ) -> None:
     """Approve a project in place of one homework."""
-    from autograder.intake.roster import Roster
-    from autograder.term.appeals import approve_project
+    from autograder.classroom.intake.roster import Roster
+    from autograder.classroom.term.appeals import approve_project
 
     if withdraw == (homework is not None):
         raise CourseError("Give either the homework or --withdraw.")
@@ -66,9 +66,9 @@ def log(
     class_folder: ClassFolder = Path(),
 ) -> None:
     """Show every change of a mark: when, by whom and why."""
-    from autograder.classroom.history import log_outside_changes, logged_students, read_log
+    from autograder.classroom.intake.roster import Roster
+    from autograder.classroom.store.history import log_outside_changes, logged_students, read_log
     from autograder.cli.closing import describe
-    from autograder.intake.roster import Roster
 
     lines = []
     with writing(class_folder, name) as classroom, classroom.gradebook() as gradebook:

@@ -3,15 +3,15 @@
 from rich import box
 from rich.table import Column, Table
 
-from autograder.classroom.folder import Classroom
-from autograder.classroom.gradebook import standing
 from autograder.classroom.grading import Summary
-from autograder.classroom.history import Changes
-from autograder.classroom.records import read_record
+from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.gradebook import standing
+from autograder.classroom.store.history import Changes
+from autograder.classroom.store.records import read_record
+from autograder.classroom.term.decisions import read_decisions
+from autograder.classroom.term.outcomes import number
 from autograder.cli.common import command, console, printable, say, say_list
 from autograder.results import Result
-from autograder.term.decisions import read_decisions
-from autograder.term.outcomes import number
 
 
 def show_results(classroom: Classroom, name: str, summary: Summary) -> None:

@@ -14,7 +14,7 @@ from autograder.lms.times import read_time
 from course.errors import CourseError
 
 if TYPE_CHECKING:
-    from autograder.classroom.folder import Classroom
+    from autograder.classroom.store.folder import Classroom
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The assignment, such as hw1.")]
 ClassFolder = Annotated[
@@ -64,7 +64,7 @@ def command(classroom: "Classroom", words: str) -> str:
 @contextmanager
 def writing(folder: Path, name: str | None = None) -> Iterator["Classroom"]:
     """The class, locked. It must have the assignment, if one is named."""
-    from autograder.classroom.folder import Classroom
+    from autograder.classroom.store.folder import Classroom
 
     classroom = Classroom(folder)
     if name is not None:

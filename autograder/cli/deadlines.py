@@ -18,7 +18,7 @@ def due(
     class_folder: ClassFolder = Path(),
 ) -> None:
     """Set an assignment's due time."""
-    from autograder.classroom.settings import FILE_NAME, write_due
+    from autograder.classroom.store.settings import FILE_NAME, write_due
 
     moment = typed_time(time)
     with writing(class_folder, name) as classroom:
@@ -37,9 +37,9 @@ def extend(
     class_folder: ClassFolder = Path(),
 ) -> None:
     """Grant an extension, before or after grading."""
-    from autograder.intake.roster import Roster
-    from autograder.term import appeals
-    from autograder.term.decisions import Extension
+    from autograder.classroom.intake.roster import Roster
+    from autograder.classroom.term import appeals
+    from autograder.classroom.term.decisions import Extension
 
     if [bool(until), bool(days), withdraw].count(True) != 1:
         raise CourseError("Give one of --until, --days and --withdraw.")
@@ -60,9 +60,9 @@ def attempts(
     class_folder: ClassFolder = Path(),
 ) -> None:
     """List a student's attempts, choose the one that counts, or give its time."""
-    from autograder.classroom.history import log_event
-    from autograder.intake.attempts import all_attempts, counting, restore
-    from autograder.intake.roster import Roster
+    from autograder.classroom.intake.attempts import all_attempts, counting, restore
+    from autograder.classroom.intake.roster import Roster
+    from autograder.classroom.store.history import log_event
 
     time = typed_time(at) if at else None
     with writing(class_folder, name) as classroom:

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from autograder.cli.common import command, say
+from autograder.engine.sandbox import confinement
 from autograder.limits import Limits
-from autograder.sandbox import confinement
 from course import material
 from course.errors import CourseError
 
@@ -32,15 +32,16 @@ report hw0"""
 
 
 def demo(
+    context: typer.Context,
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="A new folder for the class.")] = Path(
         "demo-class"
     ),
 ) -> None:
     """Take a simulated class through the practice homework, from Brightspace's zip to its grade file."""
-    from autograder import simulation
     from autograder.classroom.creation import create_class
-    from autograder.classroom.settings import FILE_NAME
-    from autograder.classroom.storage import write_whole
+    from autograder.classroom.store.settings import FILE_NAME
+    from autograder.classroom.store.storage import write_whole
+    from autograder.cli import simulation
 
     if folder.exists() and any(folder.iterdir()):
         raise CourseError(f"{folder} is not empty. Name a new folder for the demonstration.")
@@ -52,17 +53,16 @@ def demo(
     write_whole(settings, settings.read_text(encoding="utf-8").replace('practice = ["hw0"]', "practice = []"))
     simulation.write_downloads(classroom.root / DOWNLOADS)
     with chdir(classroom.root):
-        _play(STEPS)
+        _play(context, STEPS)
         say(
             f"\nA simulated marker marks the written answers, and leaves {simulation.mark_most(classroom)} for you."
         )
-        _play(LAST_STEPS)
+        _play(context, LAST_STEPS)
     say(f"To mark in formgrader: {command(classroom, 'mark')}")
 
 
-def _play(steps: str) -> None:
-    from autograder.cli import app
-
+def _play(context: typer.Context, steps: str) -> None:
+    app = context.find_root().command
     for step in steps.splitlines():
         say(f"\n$ autograder {step}")
         # All of the simulated code is this package's own, so it may run where there is no sandbox.

@@ -10,7 +10,7 @@ from autograder.cli.roster import show_unmatched
 from course.errors import CourseError
 
 if TYPE_CHECKING:
-    from autograder.export.exporting import Export
+    from autograder.classroom.export.exporting import Export
 
 # What to run for each status that stops an export, by the status's name.
 REMEDIES = {
@@ -44,7 +44,7 @@ def export(
     ] = False,
 ) -> None:
     """Fill one column of the LMS's grade file, and write the feedback zip and the tables."""
-    from autograder.export.exporting import export_marks
+    from autograder.classroom.export.exporting import export_marks
 
     if not into and (out or column or scale):
         raise CourseError("Give the LMS's grade file with --into: --out, --column and --scale are about it.")
@@ -68,7 +68,7 @@ def export(
 
 
 def _show_open(done: "Export") -> None:
-    from autograder.term.outcomes import Status
+    from autograder.classroom.term.outcomes import Status
 
     classroom, name, label = done.marks.classroom, done.marks.name, done.roster.label
     show_unmatched(classroom, name)
@@ -88,7 +88,7 @@ def _show_open(done: "Export") -> None:
 
 
 def _show_settled(done: "Export") -> None:
-    from autograder.term.outcomes import Status, number
+    from autograder.classroom.term.outcomes import Status, number
 
     marks, label = done.marks, done.roster.label
     for status in (status for status in Status if not status.is_open):

@@ -18,11 +18,11 @@ from autograder.cli.common import (
     writing,
 )
 from autograder.cli.roster import enrol, show_unmatched
-from autograder.sandbox import confinement
+from autograder.engine.sandbox import confinement
 from course.errors import CourseError
 
 if TYPE_CHECKING:
-    from autograder.classroom.folder import Classroom
+    from autograder.classroom.store.folder import Classroom
 
 
 def grade(
@@ -51,10 +51,10 @@ def grade(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Collect submissions, grade what is new or changed, and write feedback."""
-    from autograder.intake.collecting import retry_unmatched, unmatched
-    from autograder.intake.roster import Roster
+    from autograder.classroom.intake.collecting import retry_unmatched, unmatched
+    from autograder.classroom.intake.roster import Roster
+    from autograder.classroom.term.appeals import spare_the_others
     from autograder.lms.recognition import read_grade_file
-    from autograder.term.appeals import spare_the_others
 
     with writing(class_folder, name) as classroom:
         if not (no_sandbox or scheduler):
@@ -78,9 +78,9 @@ def grade(
 
 
 def _collect(classroom: "Classroom", name: str, source: Path, students: list[str], why: str) -> None:
-    from autograder.intake.attempts import substitute
-    from autograder.intake.collecting import collect
-    from autograder.intake.roster import Roster
+    from autograder.classroom.intake.attempts import substitute
+    from autograder.classroom.intake.collecting import collect
+    from autograder.classroom.intake.roster import Roster
 
     if len(students) == 1 and source.suffix.lower() == ".ipynb":
         return substitute(classroom, name, Roster(classroom).find(students[0]).id, source, why)

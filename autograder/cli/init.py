@@ -9,11 +9,11 @@ import typer
 from autograder.cli.common import RosterFile, command, say
 from autograder.cli.roster import enrol
 from autograder.engine.grader import Grader
-from autograder.sandbox.confinement import why_unavailable
+from autograder.engine.sandbox.confinement import why_unavailable
 from course import material
 
 if TYPE_CHECKING:
-    from autograder.classroom.folder import Classroom
+    from autograder.classroom.store.folder import Classroom
 
 
 def init(

@@ -21,8 +21,8 @@ def mark(
     browser: Browser = True,
 ) -> None:
     """Open formgrader on the written answers, with the rubric beside them."""
-    from autograder.marking.handlers import notebooks_of
-    from autograder.marking.server import serve
+    from autograder.classroom.marking.handlers import notebooks_of
+    from autograder.classroom.marking.server import serve
 
     with writing(class_folder, name) as classroom, classroom.gradebook() as gradebook:
         graded = {

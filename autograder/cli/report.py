@@ -17,7 +17,7 @@ def report(
     ] = None,
 ) -> None:
     """Write one offline page on how the class did, with leads on copied answers."""
-    from autograder.report.page import write_report
+    from autograder.classroom.report.page import write_report
 
     with writing(class_folder, name) as classroom:
         say(f"The report is in {write_report(classroom, name, out)}")

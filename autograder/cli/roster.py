@@ -9,7 +9,7 @@ from autograder.cli.common import ClassFolder, Name, command, say, say_list, wri
 from course.errors import CourseError
 
 if TYPE_CHECKING:
-    from autograder.classroom.folder import Classroom
+    from autograder.classroom.store.folder import Classroom
     from autograder.lms.grade_files import GradeFile
 
 
@@ -22,7 +22,7 @@ def roster(
     replace: Annotated[bool, typer.Option("--replace", help="Whoever is not in the file has left.")] = False,
 ) -> None:
     """List the students, or add those in a newer roster."""
-    from autograder.intake.roster import Roster
+    from autograder.classroom.intake.roster import Roster
     from autograder.lms.recognition import read_grade_file
 
     with writing(class_folder) as classroom:
@@ -33,7 +33,7 @@ def roster(
 
 
 def enrol(classroom: "Classroom", file: "GradeFile", *, replace: bool = False) -> None:
-    from autograder.intake.roster import Roster
+    from autograder.classroom.intake.roster import Roster
 
     with classroom.locked():
         people = Roster(classroom)
@@ -55,7 +55,7 @@ def match(
     class_folder: ClassFolder = Path(),
 ) -> None:
     """Say whose work a namesake's or a stranger's is."""
-    from autograder.intake.collecting import settle
+    from autograder.classroom.intake.collecting import settle
 
     if nobody == (student is not None):
         raise CourseError("Give either the student or --nobody.")
@@ -65,8 +65,8 @@ def match(
 
 
 def show_unmatched(classroom: "Classroom", name: str) -> None:
-    from autograder.intake.collecting import unmatched
-    from autograder.intake.roster import Roster
+    from autograder.classroom.intake.collecting import unmatched
+    from autograder.classroom.intake.roster import Roster
 
     people = Roster(classroom)
     say_list(

@@ -1,1 +1,1 @@
-"""Grading one submission: the trusted tests, their supervision, and pools that grade many."""
+"""Grading one submission, or many at once. Nothing here knows of a class folder."""

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field
 
 from autograder.engine.messages import Outcome
-from autograder.engine.plan import Kind, Step
-from autograder.engine.supervisor import Run
-from autograder.notebooks.master import Master
+from autograder.engine.notebooks.master import Master
+from autograder.engine.notebooks.plan import Kind, Step
+from autograder.engine.processes.supervisor import Run
 
 HEADROOM = 10  # a student may take this many times as long as the source, whatever the usual limit
 

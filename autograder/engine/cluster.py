@@ -6,8 +6,8 @@ from uuid import uuid4
 
 from distributed import Client
 
+from autograder.engine.batches import Recipe, Results, Submissions, as_they_finish
 from autograder.engine.grader import Grader
-from autograder.engine.pools import Recipe, Results, Submissions, as_they_finish
 from autograder.results import Result
 from course.errors import CourseError
 

@@ -10,18 +10,18 @@ from pathlib import Path
 from typing import Any, Self
 
 from autograder.engine.baseline import Baseline
-from autograder.engine.launchers import launcher
 from autograder.engine.marking import Marking, add_unread
 from autograder.engine.messages import Job
-from autograder.engine.plan import Step, plan, unneeded_steps
-from autograder.engine.setup import setup_for
-from autograder.engine.supervisor import Supervisor
+from autograder.engine.notebooks.master import Assignment, Master, Role
+from autograder.engine.notebooks.plan import Step, plan, unneeded_steps
+from autograder.engine.notebooks.rebuilding import Rebuilt, solved, unanswered
+from autograder.engine.notebooks.submission import Unreadable
+from autograder.engine.processes.launchers import launcher
+from autograder.engine.processes.setup import setup_for
+from autograder.engine.processes.supervisor import Supervisor
+from autograder.engine.sandbox import confinement
 from autograder.limits import Limits
-from autograder.notebooks.master import Assignment, Master, Role
-from autograder.notebooks.rebuilding import Rebuilt, solved, unanswered
-from autograder.notebooks.submission import Unreadable
 from autograder.results import Result
-from autograder.sandbox import confinement
 from course.errors import CourseError
 
 
@@ -45,7 +45,7 @@ class Grader:
         if sandbox:
             confinement.require()
         if isinstance(assignment, Path):
-            from autograder.notebooks.loading import load_assignment
+            from autograder.engine.notebooks.loading import load_assignment
 
             secret = [*secret, assignment]
             assignment = load_assignment(assignment)

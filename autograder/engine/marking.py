@@ -5,11 +5,11 @@ from typing import Any
 
 from autograder.engine.baseline import Baseline
 from autograder.engine.messages import Outcome
-from autograder.engine.plan import Kind, Step
-from autograder.engine.supervisor import Run
-from autograder.notebooks.master import Master, MasterCell, Role
-from autograder.notebooks.rebuilding import Rebuilt, unanswered
-from autograder.notebooks.writing import notebook_for_staff, outputs
+from autograder.engine.notebooks.master import Master, MasterCell, Role
+from autograder.engine.notebooks.plan import Kind, Step
+from autograder.engine.notebooks.rebuilding import Rebuilt, unanswered
+from autograder.engine.notebooks.writing import notebook_for_staff, outputs
+from autograder.engine.processes.supervisor import Run
 from autograder.results import Answer, Mark, Result
 
 

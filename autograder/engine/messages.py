@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.engine.plan import Step
+from autograder.engine.notebooks.master import Master
+from autograder.engine.notebooks.plan import Step
 from autograder.limits import Limits
-from autograder.notebooks.master import Master
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from autograder.notebooks.loading import load_assignment
+from autograder.engine.notebooks.loading import load_assignment
 
 SOURCES = sorted((Path(__file__).parents[2] / "assignments/source").glob("hw*"))
 

@@ -13,7 +13,7 @@ from support.grading import Copy, answer, check, prose, write_source, written
 from typer.testing import CliRunner
 
 from autograder.classroom.creation import create_class
-from autograder.classroom.folder import Classroom
+from autograder.classroom.store.folder import Classroom
 from autograder.cli import app
 
 ZONE = "America/Toronto"

@@ -22,12 +22,12 @@ from support.grading import FULL, SECRET, SMALL, Copy, check, needs_sandbox, pro
 
 from autograder.classroom import grading
 from autograder.classroom.creation import create_class
-from autograder.classroom.gradebook import standing
+from autograder.classroom.feedback.page import refresh_feedback
 from autograder.classroom.grading import grade_class
-from autograder.classroom.records import read_record
-from autograder.classroom.submissions import take_in
-from autograder.engine.pools import Recipe
-from autograder.feedback.page import refresh_feedback
+from autograder.classroom.store.gradebook import standing
+from autograder.classroom.store.records import read_record
+from autograder.classroom.store.submissions import take_in
+from autograder.engine.batches import Recipe
 from course.errors import CourseError
 
 pytestmark = needs_sandbox

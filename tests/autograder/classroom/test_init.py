@@ -5,9 +5,9 @@ from support.grading import SMALL, answer, check, needs_sandbox, small, write_so
 from typer.testing import CliRunner
 
 from autograder.classroom.creation import create_class
-from autograder.classroom.submissions import take_in
+from autograder.classroom.store.submissions import take_in
 from autograder.cli import app
-from autograder.sandbox import confinement
+from autograder.engine.sandbox import confinement
 
 
 def run(*arguments):

@@ -7,7 +7,7 @@ import pytest
 from support.grading import FULL, RIGHT, needs_sandbox, printed, scores, shown, small
 
 from autograder import Grader, Limits
-from autograder.engine import watch
+from autograder.engine.processes import watch
 
 pytestmark = needs_sandbox
 ONLY_SOLVE_LOST = FULL | {"solve_test": 0}

@@ -1,0 +1,110 @@
+"""Works out an assignment's marks, and writes them only if none is in doubt."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.classroom.export import tables
+from autograder.classroom.export.column import Column
+from autograder.classroom.export.feedback_zip import feedback_zip
+from autograder.classroom.feedback.page import write_feedback
+from autograder.classroom.intake.roster import Roster
+from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.history import log_exported, log_outside_changes
+from autograder.classroom.store.storage import write_whole
+from autograder.classroom.term.appeals import deciding
+from autograder.classroom.term.outcomes import Marks, Outcome, Status
+from autograder.classroom.term.totals import term_totals
+from course.errors import CourseError
+
+
+@dataclass
+class Export:
+    roster: Roster
+    marks: Marks
+    outcomes: list[Outcome]
+    column: Column | None
+    overwritten: dict[str, tuple[str, str]] = field(default_factory=dict)
+    to_come: list[str] = field(default_factory=list)  # homeworks that the totals still lack
+    written: dict[str, Path] = field(default_factory=dict)  # by what each is; empty if the export stopped
+
+    @property
+    def has_strays(self) -> bool:
+        """Whether some work may belong to a student who seems to have handed in none."""
+        return bool(self.marks.unmatched or (self.column and self.column.adrift))
+
+    @property
+    def is_open(self) -> bool:
+        return self.has_strays or any(outcome.status.is_open for outcome in self.outcomes)
+
+
+def export_marks(
+    classroom: Classroom,
+    name: str,
+    into: Path | None = None,
+    out: Path | None = None,
+    *,
+    heading: str | None = None,
+    scale: bool = False,
+    partial: bool = False,
+) -> Export:
+    """With `partial`, what is settled is written, and the others' cells stay as they were."""
+    classroom.require(name)
+    with classroom.locked(), classroom.gradebook() as gradebook:
+        roster, uncollected = Roster(classroom), set()
+        column = Column(classroom, roster, name, into, heading) if into else None
+        if column:
+            uncollected = column.note_times()
+            with deciding(classroom) as decisions:
+                elsewhere = set(decisions.on(name).excused) - column.rows.keys()
+                decisions.on(name).excused = sorted(elsewhere | column.excused())
+        marks = Marks(classroom, gradebook, roster, name)
+        if not classroom.students(name) and not marks.unmatched:
+            raise CourseError(
+                f"Nobody has handed in {name} yet. Start with: autograder grade {name} DOWNLOAD.zip"
+            )
+        factor = column.scale(marks.points, scale) if column else 1.0
+        students = (
+            column.rows if column else [person.id for person in roster.people.values() if not person.left]
+        )
+        export = Export(roster, marks, [marks.outcome(student) for student in students], column)
+        for outcome in export.outcomes:
+            if outcome.status is Status.MISSING and column and column.adrift:
+                outcome.mark, outcome.remark = None, "no zero until all work is matched"
+            elif outcome.student in uncollected and outcome.status in (
+                Status.MARKED,
+                Status.LATE,
+                Status.MISSING,
+            ):
+                outcome.status, outcome.mark, outcome.remark = Status.UNCOLLECTED, None, ""
+        if partial or not export.is_open:
+            _write(export, out, factor)
+        return export
+
+
+def _write(export: Export, out: Path | None, factor: float) -> None:
+    marks = export.marks
+    classroom, gradebook, name = marks.classroom, marks.gradebook, marks.name
+    folder = classroom.root / "exports"
+    term = term_totals(classroom, gradebook, export.roster)
+    export.to_come = term.to_come
+    files = {
+        "Feedback to upload": (folder / name / f"{name}-feedback.zip", feedback_zip(marks, export.outcomes)),
+        "Marks by question": (
+            folder / name / f"{name}-by-question.csv",
+            tables.by_question(marks, export.roster, export.outcomes),
+        ),
+        "Term totals": (folder / "totals.csv", tables.totals(term)),
+    }
+    if export.column:
+        export.overwritten = export.column.fill(export.outcomes, factor)
+        path = out or folder / name / f"{name}-grades.csv"
+        files = {"Grades to upload": (path, export.column.file.sheet.to_bytes())} | files
+    for what, (path, content) in files.items():
+        write_whole(path, content)
+        export.written[what] = path
+    for outcome in export.outcomes:
+        if outcome.result:
+            log_outside_changes(classroom, gradebook, name, outcome.student)
+            write_feedback(classroom, gradebook, marks.assignment, outcome.student, outcome.result)
+        if outcome.mark is not None:
+            log_exported(classroom, name, outcome.student, outcome.mark, f"exported as {outcome.explanation}")

@@ -1,0 +1,145 @@
+"""Marks, hints and comments on one offline page. It is built from the safe fields of a result alone."""
+
+import base64
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup, escape
+from nbgrader.api import Gradebook
+
+from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.gradebook import Standing, standing
+from autograder.classroom.store.records import read_record
+from autograder.classroom.store.storage import write_whole
+from autograder.classroom.store.submissions import TIMESTAMP
+from autograder.engine.notebooks.master import Assignment, Role
+from autograder.results import Answer, Mark, Result
+
+LONGEST_ANSWER = 20_000  # characters shown
+POINTS_IN_TITLE = re.compile(r"\s*\([\d.]+ (?:points?|marks?|pts?)\)\s*$")
+
+
+@dataclass
+class Item:
+    """An answer or a test."""
+
+    name: str
+    is_code: bool
+    answer: Answer | None
+    mark: Mark | None
+    score: float | None
+    by_hand: bool
+    comment: str
+
+
+@dataclass
+class Section:
+    """The items under one heading of the notebook."""
+
+    title: str
+    items: list[Item] = field(default_factory=list)
+
+    @property
+    def points(self) -> float:
+        return sum(item.mark.points for item in self.items if item.mark)
+
+    @property
+    def score(self) -> float:
+        return sum(item.score or 0.0 for item in self.items)
+
+    @property
+    def awaited(self) -> float:
+        return sum(item.mark.points for item in self.items if item.mark and item.score is None)
+
+
+def _sections(assignment: Assignment, result: Result, marks_now: Standing) -> list[Section]:
+    answers = {(answer.notebook, answer.name): answer for answer in result.answers}
+    marks = {(mark.notebook, mark.name): mark for mark in result.marks}
+    sections: list[Section] = []
+    for master in assignment.masters:
+        for cell in master.cells:
+            if cell.role is Role.GIVEN and cell.points is None:
+                continue
+            title = POINTS_IN_TITLE.sub("", cell.title)
+            title = f"{master.name}: {title}".rstrip(": ") if len(assignment.masters) > 1 else title
+            # With no heading to go by, each answer that follows a mark starts a section.
+            fresh = not title and cell.role is Role.ANSWER and sections and sections[-1].items[-1].mark
+            if not sections or sections[-1].title != title or fresh:
+                sections.append(Section(title))
+            key = master.name, cell.name
+            score, comment = marks_now.scores.get(key), marks_now.comments.get(key, "")
+            item = Item(
+                cell.name,
+                cell.is_code,
+                answers.get(key),
+                marks.get(key),
+                score,
+                key in marks_now.by_hand,
+                comment,
+            )
+            sections[-1].items.append(item)
+    return sections
+
+
+def with_code(text: str) -> Markup:
+    """Text, with what stands in backticks set as code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+@cache
+def _template() -> jinja2.Template:
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters |= {
+        "number": lambda value: f"{round(value, 2):g}",
+        "base64": lambda data: base64.b64encode(data).decode(),
+        "with_code": with_code,
+    }
+    return pages.get_template("page.html")
+
+
+def page_path(classroom: Classroom, assignment: Assignment, student: str) -> Path:
+    """Named after a notebook, as `nbgrader release_feedback` expects."""
+    return classroom.feedback(assignment.name, student) / f"{assignment.masters[0].name}.html"
+
+
+def render_feedback(
+    gradebook: Gradebook, assignment: Assignment, student: str, result: Result, notice: str = ""
+) -> bytes:
+    """`notice` says why the mark that counts is not the sum of the page's."""
+    sections = _sections(assignment, result, standing(gradebook, assignment.name, student))
+    whole = Section(assignment.name, [item for section in sections for item in section.items])
+    page = _template().render(
+        student=student, result=result, sections=sections, whole=whole, longest=LONGEST_ANSWER, notice=notice
+    )
+    return page.encode(errors="replace")
+
+
+def write_feedback(
+    classroom: Classroom, gradebook: Gradebook, assignment: Assignment, student: str, result: Result
+) -> Path:
+    path = page_path(classroom, assignment, student)
+    write_whole(path, render_feedback(gradebook, assignment, student, result))
+    if (stamp := classroom.autograded(assignment.name, student) / TIMESTAMP).is_file():
+        write_whole(path.with_name(TIMESTAMP), stamp.read_bytes())
+    return path
+
+
+def refresh_feedback(
+    classroom: Classroom, name: str, students: Collection[str] | None = None
+) -> dict[str, Path]:
+    """Bring graded students' pages up to date with the marks and comments made in formgrader."""
+    assignment, pages = classroom.assignment(name), {}
+    with classroom.locked(), classroom.gradebook() as gradebook:
+        for student in classroom.students(name) if students is None else students:
+            if record := read_record(classroom, name, student):
+                pages[student] = write_feedback(classroom, gradebook, assignment, student, record.result)
+    return pages

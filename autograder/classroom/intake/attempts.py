@@ -1,0 +1,101 @@
+"""A student's attempts at one assignment. Each folder carries its receipt, so the two move together."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.history import log_event
+from autograder.classroom.store.storage import dump, load, store
+from autograder.classroom.store.submissions import RECEIPT, next_numbered, take_in, timestamp_in
+from autograder.lms.receipts import FOLDER, Attempt, Receipt
+from course.errors import CourseError
+
+
+@dataclass(frozen=True)
+class Kept:
+    folder: Path
+    receipt: Receipt
+
+    def amend(self, receipt: Receipt) -> None:
+        store(self.folder / RECEIPT, receipt, Receipt)
+
+
+def kept_in(folder: Path) -> Kept:
+    """Work that nbgrader collected, or that a TA put there, has no receipt but may have a timestamp."""
+    receipt = load(folder / RECEIPT, Receipt) or Receipt(FOLDER, folder.parent.name)
+    if receipt.source == FOLDER and (stamp := timestamp_in(folder)):
+        receipt = replace(receipt, time=stamp.replace(tzinfo=UTC))
+    return Kept(folder, receipt)
+
+
+def counting(classroom: Classroom, name: str, student: str) -> Kept | None:
+    folder = classroom.submitted(name, student)
+    return kept_in(folder) if folder.is_dir() else None
+
+
+def set_aside(classroom: Classroom, name: str, student: str) -> list[Kept]:
+    folders = [path for path in classroom.attempts(name, student).glob("*") if path.name.isdecimal()]
+    return [kept_in(folder) for folder in sorted(folders, key=lambda path: int(path.name))]
+
+
+def all_attempts(classroom: Classroom, name: str, student: str) -> list[Kept]:
+    current = counting(classroom, name, student)
+    return [*set_aside(classroom, name, student), *([current] if current else [])]
+
+
+def receive(classroom: Classroom, name: str, student: str, attempt: Attempt) -> bool:
+    """Keep an attempt, and let it count if it is the newest. Return whether it was new to the class."""
+    receipt, settings = attempt.receipt, classroom.settings
+    earlier = all_attempts(classroom, name, student)
+    alike = [kept for kept in earlier if kept.receipt.source == receipt.source != FOLDER]
+    top = max((kept.receipt.rank for kept in alike), default=receipt.rank)
+    twins = [kept for kept in alike if kept.receipt.identity == receipt.identity]
+    if newest := [kept for kept in twins if kept.receipt.rank == top <= receipt.rank]:
+        for kept in newest:  # Canvas drops its LATE when an extension is entered there
+            kept.amend(replace(receipt, time=kept.receipt.time, time_by_hand=kept.receipt.time_by_hand))
+        return False
+    if twins and receipt.rank <= top:
+        return False
+    if receipt.source == FOLDER and earlier and earlier[-1].receipt.identity == receipt.identity:
+        return False
+    time = receipt.time and settings.in_zone(receipt.time)
+    counts = receipt.rank >= top
+    return take_in(
+        classroom, name, student, attempt.files, time, receipt=dump(receipt, Receipt), counts=counts
+    )
+
+
+def substitute(classroom: Classroom, name: str, student: str, file: Path, why: str) -> None:
+    """Put a mended or emailed file in place of the attempt that counts, whose time it keeps."""
+    current = counting(classroom, name, student)
+    receipt = current.receipt if current else Receipt(FOLDER, student)
+    time = receipt.time and classroom.settings.in_zone(receipt.time)
+    if take_in(classroom, name, student, {file.name: file}, time, receipt=dump(receipt, Receipt)):
+        log_event(classroom, name, student, f"{file.name} was put in by the staff", why)
+
+
+def restore(classroom: Classroom, name: str, student: str, number: int) -> None:
+    """Let an attempt that was set aside count."""
+    chosen, current = classroom.attempts(name, student) / str(number), classroom.submitted(name, student)
+    if not chosen.is_dir():
+        raise CourseError(
+            f"{student} has no attempt {number}. `autograder attempts {name} {student}` lists them."
+        )
+    if current.is_dir():
+        current.rename(next_numbered(chosen.parent))
+    chosen.rename(current)
+
+
+def note_time(classroom: Classroom, name: str, student: str, time: datetime) -> bool:
+    """Give Moodle's newest attempt the worksheet's time. False if that is of an attempt not yet collected."""
+    alike = [kept for kept in all_attempts(classroom, name, student) if kept.receipt.source == "moodle"]
+    newest = [kept for kept in alike if kept.receipt.rank == max(each.receipt.rank for each in alike)]
+    moment = classroom.settings.in_zone(time)
+    if any(
+        kept.receipt.collected and kept.receipt.collected < moment <= datetime.now(UTC) for kept in newest
+    ):
+        return False
+    for kept in newest:
+        kept.amend(replace(kept.receipt, time=time))
+    return True

@@ -1,0 +1,103 @@
+"""Where things are in a class folder, and the lock that lets one command write at a time."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from autograder.classroom.store import settings
+from autograder.engine.notebooks.loading import load_assignment
+from autograder.engine.notebooks.master import Assignment
+from course.errors import CourseError
+
+CONFIG_NAME = "nbgrader_config.py"
+
+
+def read_config(folder: Path) -> Config:
+    """nbgrader's settings in a folder, such as the delimiters of solutions and hidden tests."""
+    if not (folder / CONFIG_NAME).is_file():
+        return Config()
+    try:
+        return PyFileConfigLoader(CONFIG_NAME, path=str(folder)).load_config()
+    except Exception as error:
+        raise CourseError(f"{folder / CONFIG_NAME} fails: {type(error).__name__}: {error}") from None
+
+
+class Classroom:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        if not (self.root / settings.FILE_NAME).is_file():
+            raise CourseError(
+                f"{self.root} is not a class folder. Name one with --class, or make one with `autograder init`."
+            )
+        self.settings = settings.read_settings(self.root / settings.FILE_NAME)
+        if unknown := sorted(self.settings.due.keys() - set(self.assignment_names())):
+            raise CourseError(
+                f"{self.root / settings.FILE_NAME} gives a due time to {unknown[0]}, which is no assignment."
+            )
+        self._lock = FileLock(self.root / ".lock")
+
+    @cached_property
+    def config(self) -> Config:
+        return read_config(self.root)
+
+    @contextmanager
+    def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """Hold this while writing. It nests, and it dies with its process."""
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            on_wait()
+            self._lock.acquire()
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def gradebook(self) -> Gradebook:
+        if not self.database.is_file():
+            raise CourseError(
+                f"{self.database} is missing. Restore it, or run `autograder init {self.root}` for an empty one."
+            )
+        return Gradebook(
+            f"sqlite:///{self.database}", self.config.CourseDirectory.get("course_id", "default_course")
+        )
+
+    def assignment_names(self) -> list[str]:
+        return sorted({path.parent.name for path in self.root.glob("source/[!.]*/[!.]*.ipynb")})
+
+    def require(self, name: str) -> None:
+        if name not in (names := self.assignment_names()):
+            raise CourseError(f"This class has no assignment {name!r}. It has: {', '.join(names) or 'none'}.")
+
+    def assignment(self, name: str) -> Assignment:
+        self.require(name)
+        return load_assignment(self.root / "source" / name, config=self.config)
+
+    def students(self, name: str) -> list[str]:
+        """The ids of those who have handed in an assignment."""
+        return sorted(path.name for path in self.root.glob("submitted/[!.]*") if (path / name).is_dir())
+
+    @property
+    def database(self) -> Path:
+        return self.root / "gradebook.db"
+
+    def submitted(self, name: str, student: str) -> Path:
+        return self.root / "submitted" / student / name
+
+    def attempts(self, name: str, student: str) -> Path:
+        """Holds the submissions that later ones have replaced, in folders 1, 2 and so on."""
+        return self.root / "attempts" / student / name
+
+    def autograded(self, name: str, student: str) -> Path:
+        return self.root / "autograded" / student / name
+
+    def feedback(self, name: str, student: str) -> Path:
+        return self.root / "feedback" / student / name
+
+    def record(self, name: str, student: str) -> Path:
+        return self.root / "records" / name / f"{student}.json"

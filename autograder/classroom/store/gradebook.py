@@ -1,0 +1,183 @@
+"""Keeps nbgrader's gradebook in step. Only automatic scores are written: manual ones belong to people."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import bindparam, select
+
+from autograder.engine.notebooks.master import Assignment, Master, MasterCell, Role
+from autograder.results import Result
+from course.errors import CourseError
+
+NO_RESPONSE = "No response."
+Key = tuple[str, str]  # a notebook's name and a cell's
+
+
+def sync_assignment(gradebook: api.Gradebook, assignment: Assignment) -> None:
+    """Make the gradebook's cells those of the source, even after grading, which nbgrader itself refuses."""
+    session = gradebook.db
+    stored = gradebook.update_or_create_assignment(assignment.name)
+    notebooks = {notebook.name: notebook for notebook in stored.notebooks}
+    try:
+        for master in assignment.masters:
+            notebook = notebooks.pop(master.name, None) or api.Notebook(name=master.name, assignment=stored)
+            session.add(notebook)
+            notebook.kernelspec = json.dumps(master.metadata.get("kernelspec", {}))
+            _sync_cells(session, notebook, master)
+        for notebook in notebooks.values():
+            _sync_cells(session, notebook, Master(notebook.name, [], {}))
+            for gone in (*notebook.submissions, notebook):
+                session.delete(gone)
+        if session.info.pop("cells added", False):
+            session.flush()
+            session.expire_all()
+            for submission in stored.submissions:
+                _complete(session, submission)
+        session.commit()
+    except BaseException:
+        session.rollback()
+        raise
+
+
+def _kinds(cell: MasterCell) -> list[type]:
+    flags = {"grade": api.GradeCell, "solution": api.SolutionCell, "task": api.TaskCell}
+    return [kind for flag, kind in flags.items() if cell.nbgrader.get(flag)]
+
+
+def _sync_cells(session: Any, notebook: Any, master: Master) -> None:
+    cells = [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells, *notebook.source_cells]
+    old = {(type(cell), cell.name): cell for cell in cells}
+    for cell in master.cells:
+        for kind in [*_kinds(cell), api.SourceCell] if cell.name else []:
+            row = old.pop((kind, cell.name), None)
+            if row is None:
+                row = kind(name=cell.name, notebook=notebook)
+                session.info["cells added"] = True
+            if kind is api.SourceCell:
+                row.cell_type, row.locked = cell.cell_type, cell.locked
+                row.source = cell.released if cell.role is Role.ANSWER else cell.source
+                row.checksum = cell.nbgrader.get("checksum")
+            elif kind is not api.SolutionCell:
+                row.cell_type, row.max_score = cell.cell_type, cell.points
+            session.add(row)
+    for row in old.values():
+        grades, comments = getattr(row, "grades", None) or [], getattr(row, "comments", None) or []
+        if any(g.manual_score is not None or g.extra_credit for g in grades) or any(
+            c.manual_comment for c in comments
+        ):
+            raise CourseError(
+                f"The cell {row.name} is gone from {master.name}.ipynb, but people have marked it. Put it back "
+                "(it can be worth 0 points), or clear those marks and comments in formgrader first."
+            )
+        for gone in (*grades, *comments, row):
+            session.delete(gone)
+
+
+def _complete(session: Any, submission: Any) -> None:
+    """Give a submission a row for each cell that it lacks."""
+    handed = {each.notebook_id: each for each in submission.notebooks}
+    for notebook in submission.assignment.notebooks:
+        theirs = handed.get(notebook.id) or api.SubmittedNotebook(notebook=notebook, assignment=submission)
+        session.add(theirs)
+        for kind, rows, cells in (
+            (api.Grade, theirs.grades, notebook.grade_cells),
+            (api.Comment, theirs.comments, notebook.solution_cells),
+        ):
+            present = {row.cell_id for row in rows}
+            session.add_all(
+                [kind(cell=c, notebook=theirs) for c in cells + notebook.task_cells if c.id not in present]
+            )
+
+
+def store_result(
+    gradebook: api.Gradebook,
+    name: str,
+    student: str,
+    result: Result,
+    *,
+    timestamp: datetime | None,
+    rewritten: Collection[Key] = (),
+    was_flagged: bool = False,
+) -> None:
+    """Write one student's automatic scores in one transaction. `rewritten` answers need marking again."""
+    session = gradebook.db
+    submission = _find(gradebook, name, student)
+    if submission is None:
+        person = session.get(api.Student, student) or api.Student(id=student)
+        submission = api.SubmittedAssignment(assignment=gradebook.find_assignment(name), student=person)
+        session.add(submission)
+        with session.no_autoflush:
+            _complete(session, submission)
+    submission.timestamp = timestamp
+    scores = {(mark.notebook, mark.name): mark.score for mark in result.marks}
+    blank = {(answer.notebook, answer.name) for answer in result.answers if answer.blank}
+    with session.no_autoflush:
+        for notebook in submission.notebooks:
+            if result.flags or was_flagged:  # otherwise the flag is a person's
+                notebook.flagged = bool(result.flags)
+            for grade in notebook.grades:
+                key = notebook.name, grade.name
+                grade.auto_score = scores[key]
+                if grade.manual_score is None:
+                    grade.needs_manual_grade = grade.auto_score is None
+                elif key in rewritten:
+                    grade.needs_manual_grade = True
+            for comment in notebook.comments:
+                comment.auto_comment = NO_RESPONSE if (notebook.name, comment.name) in blank else None
+    session.commit()
+
+
+def _find(gradebook: api.Gradebook, name: str, student: str) -> Any:
+    try:
+        return gradebook.find_submission(name, student)
+    except api.MissingEntry:
+        return None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One student's marks as they stand, with people's marks laid over the automatic ones."""
+
+    scores: dict[Key, float | None]  # None while a mark is awaited
+    by_hand: frozenset[Key]
+    comments: dict[Key, str]
+
+
+def _one_students(kind: Any, *columns: Any) -> Any:
+    """A query of a student's grades or comments. Building one takes longer than running it."""
+    return (
+        select(api.Notebook.name, api.BaseCell.name, *columns)
+        .select_from(api.SubmittedAssignment)
+        .join(api.Assignment)
+        .join(api.SubmittedNotebook)
+        .join(api.Notebook, api.Notebook.id == api.SubmittedNotebook.notebook_id)
+        .join(kind, kind.notebook_id == api.SubmittedNotebook.id)
+        .join(api.BaseCell, api.BaseCell.id == kind.cell_id)
+        .where(
+            api.Assignment.name == bindparam("name"),
+            api.SubmittedAssignment.student_id == bindparam("student"),
+        )
+    )
+
+
+GRADES = _one_students(api.Grade, api.Grade.score, api.Grade.needs_manual_grade, api.Grade.manual_score)
+COMMENTS = _one_students(api.Comment, api.Comment.manual_comment)
+
+
+def standing(gradebook: api.Gradebook, name: str, student: str) -> Standing:
+    whose = {"name": name, "student": student}
+    grades, comments = (gradebook.db.execute(query, whose).all() for query in (GRADES, COMMENTS))
+    return Standing(
+        {(notebook, cell): None if awaited else score for notebook, cell, score, awaited, _ in grades},
+        frozenset((notebook, cell) for notebook, cell, _, _, manual in grades if manual is not None),
+        {(notebook, cell): text for notebook, cell, text in comments if text},
+    )
+
+
+def graded_students(gradebook: api.Gradebook, name: str) -> set[str]:
+    query = gradebook.db.query(api.SubmittedAssignment.student_id).join(api.Assignment)
+    return {student for (student,) in query.filter(api.Assignment.name == name)}

@@ -1,0 +1,39 @@
+"""Writing files so that a kill at any moment leaves the old one or the new one, whole."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from course.errors import CourseError
+from course.storage.files import write
+
+T = TypeVar("T")
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, unless it already has this content."""
+    write(path, content.encode() if isinstance(content, str) else content)
+
+
+def dump(value: T, kind: type[T]) -> bytes:
+    return _adapter(kind).dump_json(value, indent=1)
+
+
+def store(path: Path, value: T, kind: type[T]) -> None:
+    write_whole(path, dump(value, kind))
+
+
+def load(path: Path, kind: type[T]) -> T | None:
+    """What `store` wrote, or None if it never did."""
+    try:
+        return _adapter(kind).validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValidationError as error:
+        raise CourseError(
+            f"{path} is damaged ({error.errors()[0]['msg']}). Restore it from a backup."
+        ) from None

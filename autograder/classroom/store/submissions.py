@@ -1,0 +1,129 @@
+"""Takes submissions into a class, unchanged, and reads them back."""
+
+import hashlib
+import io
+import shutil
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from pathlib import Path, PurePosixPath
+
+from nbgrader.utils import parse_utc
+
+from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.storage import write_whole
+from autograder.engine.notebooks.submission import check_size, is_clutter
+from autograder.limits import Limits
+from course.errors import CourseError
+
+TIMESTAMP = "timestamp.txt"
+RECEIPT = ".receipt.json"  # what the download said of an attempt; not among the student's files
+Files = Mapping[str, bytes | Path]  # by relative path, with forward slashes
+
+
+def take_in(
+    classroom: Classroom,
+    name: str,
+    student: str,
+    files: Files,
+    timestamp: datetime | None = None,
+    *,
+    receipt: bytes | None = None,
+    counts: bool = True,
+) -> bool:
+    """Make these files a student's submission, and keep any earlier one. Return whether anything changed.
+
+    A time without a zone is in UTC. A timestamp.txt among the files is ignored: a student could have written it.
+    An attempt that does not count goes straight among the earlier ones.
+    """
+    if (
+        not student
+        or student.startswith(".")
+        or set(student) & set("/\\\0")
+        or len(student.encode(errors="replace")) > 128
+    ):
+        raise CourseError(f"{student!r} cannot be a student's id, since it must also name a folder.")
+    for path in files:
+        if PurePosixPath(path).is_absolute() or ".." in PurePosixPath(path.replace("\\", "/")).parts:
+            raise CourseError(f"The submission of {student} has a path that leaves its folder: {path}.")
+    files = {path: content for path, content in files.items() if path != TIMESTAMP}
+    if timestamp:
+        utc = timestamp.astimezone(UTC) if timestamp.tzinfo else timestamp
+        files[TIMESTAMP] = f"{utc:%Y-%m-%d %H:%M:%S.%f} UTC".encode()
+
+    target = classroom.submitted(name, student)
+    with classroom.locked():
+        if not counts:
+            lay_out(classroom, files, receipt).rename(next_numbered(classroom.attempts(name, student)))
+            return True
+        if target.is_dir() and digest(files_in(target)) == digest(files):
+            if receipt:
+                write_whole(target / RECEIPT, receipt)
+            return False
+        draft = lay_out(classroom, files, receipt)
+        if target.exists():
+            target.rename(next_numbered(classroom.attempts(name, student)))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.rename(target)
+    return True
+
+
+def lay_out(classroom: Classroom, files: Files, receipt: bytes | None) -> Path:
+    """Write an attempt into a draft folder, which one rename then puts in its place."""
+    draft = classroom.root / ".incoming"
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    for path, content in files.items():
+        if path.partition("/")[0] == RECEIPT:
+            continue
+        (draft / path).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Path):
+            shutil.copyfile(content, draft / path)
+        else:
+            (draft / path).write_bytes(content)
+    if receipt:
+        (draft / RECEIPT).write_bytes(receipt)
+    return draft
+
+
+def next_numbered(folder: Path) -> Path:
+    """The first of `folder/1`, `folder/2` and so on that is past all those in use."""
+    folder.mkdir(parents=True, exist_ok=True)
+    numbers = [int(each.name) for each in folder.iterdir() if each.name.isdecimal()]
+    return folder / str(max(numbers, default=0) + 1)
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """The ordinary files. A link is left out, since it could point at the answers or at another student."""
+
+    def walk(place: Path) -> Iterator[Path]:
+        for entry in place.iterdir():
+            if not entry.is_symlink():
+                yield from walk(entry) if entry.is_dir() else [entry] if entry.is_file() else []
+
+    return {path.relative_to(folder).as_posix(): path for path in walk(folder) if path != folder / RECEIPT}
+
+
+def timestamp_in(folder: Path) -> datetime | None:
+    """When a submission was handed in, in UTC and without a zone, as nbgrader keeps it."""
+    return read_timestamp(folder / TIMESTAMP)
+
+
+def read_timestamp(path: Path) -> datetime | None:
+    try:
+        return parse_utc(path.read_text(encoding="utf-8-sig").strip())
+    except (OSError, ValueError, OverflowError):
+        return None
+
+
+def digest(files: Files) -> str:
+    whole = hashlib.sha256()
+    for path, content in sorted(files.items()):
+        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as stream:
+            whole.update(path.encode(errors="replace") + hashlib.file_digest(stream, "sha256").digest())
+    return whole.hexdigest()
+
+
+def read_submission(folder: Path, limits: Limits) -> dict[str, bytes]:
+    paths = {name: path for name, path in files_in(folder).items() if not is_clutter(name)}
+    check_size(len(paths), sum(path.stat().st_size for path in paths.values()), limits)
+    return {name.encode(errors="replace").decode(): path.read_bytes() for name, path in paths.items()}

@@ -1,0 +1,52 @@
+"""What the staff have decided for single students. It is applied whenever marks are read, never before."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.storage import load, store
+
+FILE_NAME = "decisions.json"
+
+
+@dataclass(frozen=True)
+class Extension:
+    """To a time, or by days, which then follow the due time if that moves."""
+
+    until: datetime | None = None
+    days: float = 0
+
+
+@dataclass(frozen=True)
+class SetMark:
+    """A whole assignment's mark, in place of its questions' sum and of any penalty."""
+
+    points: float
+    files: str  # the fingerprint of the attempt for which it was set
+
+
+@dataclass
+class Rulings:
+    """For one assignment, by student."""
+
+    extensions: dict[str, Extension] = field(default_factory=dict)
+    marks: dict[str, SetMark] = field(default_factory=dict)
+    excused: list[str] = field(default_factory=list)  # as the LMS's file last said
+    regraded_singly: str = ""  # the fingerprint of tests with which only chosen students were to be regraded
+
+
+@dataclass
+class Decisions:
+    assignments: dict[str, Rulings] = field(default_factory=dict)
+    projects: dict[str, str] = field(default_factory=dict)  # by student, the homework that it replaces
+
+    def on(self, name: str) -> Rulings:
+        return self.assignments.setdefault(name, Rulings())
+
+
+def read_decisions(classroom: Classroom) -> Decisions:
+    return load(classroom.root / FILE_NAME, Decisions) or Decisions()
+
+
+def write_decisions(classroom: Classroom, decisions: Decisions) -> None:
+    store(classroom.root / FILE_NAME, decisions, Decisions)

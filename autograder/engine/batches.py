@@ -1,0 +1,60 @@
+"""What every pool shares. Only a few submissions are in memory at a time, however large the class."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Protocol
+
+from autograder.engine.grader import Grader
+from autograder.engine.notebooks.master import Assignment
+from autograder.limits import Limits
+from autograder.results import Result
+from course.errors import CourseError
+
+Submissions = Iterator[tuple[str, dict[str, bytes]]]
+Results = Iterator[
+    tuple[str, Result | BaseException]
+]  # an error is the grader's own failure on that submission
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that it takes to make the same grader anywhere."""
+
+    assignment: Assignment
+    seed: int
+    limits: Limits
+    sandbox: bool
+    secret: tuple[Path, ...]
+
+    def grader(self) -> Grader:
+        return Grader(
+            self.assignment, seed=self.seed, limits=self.limits, sandbox=self.sandbox, secret=self.secret
+        )
+
+
+class Pool(Protocol):
+    def grade(self, submissions: Submissions) -> Results: ...
+
+    def close(self) -> None: ...
+
+
+def as_they_finish(
+    submissions: Submissions, submit: Callable[[dict[str, bytes]], "Future[Result]"], room: Callable[[], int]
+) -> Results:
+    running: dict[Future[Result], str] = {}
+    while True:
+        running |= {
+            submit(files): student for student, files in islice(submissions, max(0, room() - len(running)))
+        }
+        if not running:
+            return
+        for future in wait(running, timeout=5, return_when=FIRST_COMPLETED).done:
+            if future.cancelled():
+                raise CourseError("The work was cancelled. Run the command again to resume.")
+            error = future.exception()
+            if isinstance(error, (CourseError, OSError)):  # the machine's trouble, which is nobody's mark
+                raise error
+            yield running.pop(future), error or future.result()

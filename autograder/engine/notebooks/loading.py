@@ -1,0 +1,106 @@
+"""Reads an assignment's source folder, with nbgrader's own rules for what students get of it."""
+
+import copy
+import re
+from fnmatch import fnmatch
+from pathlib import Path
+
+import nbformat
+from nbgrader import preprocessors as steps
+from nbgrader import utils
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.nbgraderformat.common import SchemaMismatchError
+from traitlets.config import Config
+
+from autograder.engine.notebooks import ownership
+from autograder.engine.notebooks.master import Assignment, Master, MasterCell, Role
+from course.errors import CourseError
+
+HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
+AUTOTEST = re.compile(r"^\s*#+\s*(HASHED )?AUTOTEST\b", re.MULTILINE)
+DEMONSTRATION = "demo"  # the tag of a given cell that only shows the answers at work
+
+
+def load_assignment(source: Path, private: Path | None = None, config: Config | None = None) -> Assignment:
+    """Read `source/NAME`. The private folder defaults to `private/NAME` beside `source`."""
+    source, config = source.resolve(), config or Config()
+    notebooks = sorted(source.glob("[!.]*.ipynb"))
+    if not notebooks:
+        raise CourseError(f"There is no notebook in {source}.")
+    ignored = [*CourseDirectory(config=config).ignore, ".*"]
+    return Assignment(
+        source.name,
+        [_load_master(path, config) for path in notebooks],
+        data=_files(source, [*ignored, "*.ipynb"]),
+        private=_files(private or source.parent.parent / "private" / source.name, [*ignored, "rubric.md"]),
+    )
+
+
+def _files(folder: Path, ignored: list[str]) -> dict[str, bytes]:
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        path.as_posix(): (folder / path).read_bytes()
+        for path in paths
+        if not any(fnmatch(part, pattern) for part in path.parts for pattern in ignored)
+    }
+
+
+def _load_master(path: Path, config: Config) -> Master:
+    try:
+        source = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        release = copy.deepcopy(source)
+        for step in (steps.LockCells, steps.ClearSolutions, steps.ClearOutput, steps.CheckCellMetadata):
+            release, _ = step(config=config).preprocess(release, {})
+        for step in (steps.ComputeChecksums, steps.ClearHiddenTests, steps.ClearMarkScheme):
+            release, _ = step(config=config).preprocess(release, {})
+    except (ValueError, RuntimeError, AttributeError, nbformat.ValidationError, SchemaMismatchError) as error:
+        reason = (str(error).splitlines() or [type(error).__name__])[0]
+        raise CourseError(f"{path} is not a valid nbgrader source notebook: {reason}") from None
+    language = source.metadata.get("kernelspec", {}).get("language", "python")
+    if language.lower() != "python":
+        raise CourseError(f"{path} is in {language}, and this grader runs Python only.")
+
+    hidden, cells, title = steps.ClearHiddenTests(config=config), [], ""
+    for cell, released in zip(source.cells, release.cells, strict=True):
+        is_test = utils.is_grade(cell) and cell.cell_type == "code"
+        role = Role.ANSWER if utils.is_solution(cell) else Role.TEST if is_test else Role.GIVEN
+        if role is Role.TEST and AUTOTEST.search(cell.source):
+            raise CourseError(
+                f"{path} uses AUTOTEST, which this grader does not expand. Run `nbgrader generate_assignment "
+                "--source_with_tests`, and use the notebook that it writes as the source."
+            )
+        if role is Role.GIVEN and cell.cell_type == "markdown":
+            title = [title, *HEADING.findall(released.source)][-1]
+        cells.append(
+            MasterCell(
+                role,
+                cell.cell_type,
+                cell.source,
+                released.source,
+                cell.get("id"),
+                dict(released.metadata.get("nbgrader", {})),
+                title,
+                _lines_between(cell.source, hidden.begin_test_delimeter, hidden.end_test_delimeter),
+                _plain(cell.get("attachments", {})),
+            )
+        )
+    master = Master(path.stem, cells, _plain(source.metadata))
+    tags = [cell.metadata.get("tags", ()) for cell in source.cells]
+    ownership.analyse(master, {index for index, tagged in enumerate(tags) if DEMONSTRATION in tagged})
+    return master
+
+
+def _plain(node: dict[str, object]) -> dict[str, object]:
+    """Without nbformat's classes, which a grading process would have to import."""
+    return {
+        key: _plain(value) if isinstance(value, dict) else copy.copy(value) for key, value in node.items()
+    }
+
+
+def _lines_between(source: str, begin: str, end: str) -> frozenset[int]:
+    lines, inside = set(), False
+    for number, line in enumerate(source.split("\n"), 1):
+        inside = begin in line or (inside and end not in line)
+        if inside:
+            lines.add(number)
+    return frozenset(lines)

@@ -1,0 +1,99 @@
+"""The order in which a rebuilt notebook's cells run, and in which process."""
+
+import ast
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from autograder.engine.notebooks import names
+from autograder.engine.notebooks.master import Master, Role
+from autograder.engine.notebooks.rebuilding import Rebuilt
+
+
+class Kind(StrEnum):
+    STUDENT = "student"  # in the sandbox
+    GIVEN = "given"  # the master's code, in the sandbox
+    TRUSTED = "trusted"  # the master's code, among the tests
+    TEST = "test"
+    RETEST = "retest"  # a failed test again, since the student defines something for it further down
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: Kind
+    position: int  # of its cell in the rebuilt notebook
+    source: str
+    origin: int | None = None  # of its cell in the master
+    redefines: bool = False  # for a retest: whether a function or class came later, not just a variable
+
+
+def plan(master: Master, rebuilt: Rebuilt) -> list[Step]:
+    """Run All: each test sees what the cells above it have made."""
+    steps: list[Step] = []
+    for position, cell in enumerate(rebuilt.cells):
+        original = None if cell.origin is None else master.cells[cell.origin]
+        if cell.cell_type != "code" or (original and original.idle):
+            continue
+        if original and original.role is Role.TEST:
+            steps.append(Step(Kind.TEST, position, original.source, cell.origin))
+            continue
+        given = original and original.role is Role.GIVEN and cell.source == original.released
+        if cell.source.strip():
+            steps.append(Step(Kind.GIVEN if given else Kind.STUDENT, position, cell.source, cell.origin))
+        if original and original.trusted_code:
+            steps.append(Step(Kind.TRUSTED, position, original.trusted_code, cell.origin))
+    return _with_retests(master, rebuilt, _with_shared_definitions(master, steps))
+
+
+def _in_sandbox(steps: list[Step]) -> list[ast.Module]:
+    return [names.parse(step.source) for step in steps if step.kind in (Kind.STUDENT, Kind.GIVEN)]
+
+
+def _with_shared_definitions(master: Master, steps: list[Step]) -> list[Step]:
+    """In a notebook, an answer can use what a visible test has imported or made. So it can here."""
+    used = names.reads(*_in_sandbox(steps))
+    made: set[str] = set()
+    longer: list[Step] = []
+    for step in steps:
+        if step.kind is Kind.TEST and step.origin is not None:
+            statements = [s for s in names.parse(master.cells[step.origin].released).body if names.binds(s)]
+            if names.binds(*statements) & used - made:
+                longer.append(Step(Kind.GIVEN, step.position, "\n".join(map(ast.unparse, statements))))
+        made |= names.binds(*_in_sandbox([step]))
+        longer.append(step)
+    return longer
+
+
+def _with_retests(master: Master, rebuilt: Rebuilt, steps: list[Step]) -> list[Step]:
+    uses: dict[str, set[str]] = {}
+    for tree in _in_sandbox(steps):
+        names.record_uses(tree, uses)
+    late = {
+        i: names.parse(step.source)
+        for i, step in enumerate(steps)
+        if step.kind is Kind.STUDENT and rebuilt.cells[step.position].displaced
+    }
+    retests: dict[int, list[Step]] = {}
+    for i, step in enumerate(steps):
+        if late and step.kind is Kind.TEST and step.origin is not None:
+            needed = names.closure(set(master.cells[step.origin].borrowed), uses)
+            if helpful := [j for j in late if j > i and names.binds(late[j]) & needed]:
+                redefines = any(names.defines(late[j]) & needed for j in helpful)
+                retests.setdefault(helpful[-1], []).append(
+                    replace(step, kind=Kind.RETEST, redefines=redefines)
+                )
+    return [each for i, step in enumerate(steps) for each in (step, *retests.get(i, ()))]
+
+
+def unneeded_steps(steps: list[Step], wanted: Collection[int]) -> frozenset[int]:
+    """The indices of the steps that need not run if only the `wanted` master cells matter."""
+    skipped, needed = set(), set[str]()
+    last = max((i for i, step in enumerate(steps) if step.origin in wanted), default=-1)
+    for i, step in reversed(list(enumerate(steps))):
+        tree = names.parse(step.source)
+        is_test = step.kind in (Kind.TEST, Kind.RETEST)
+        if i > last or (is_test and step.origin not in wanted and not names.binds(tree) & needed):
+            skipped.add(i)
+        elif is_test or step.kind is Kind.TRUSTED:
+            needed |= names.reads(tree)
+    return frozenset(skipped)

@@ -1,0 +1,37 @@
+"""The public facts about an assignment that its grading processes start from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.engine.notebooks import names
+from autograder.engine.notebooks.master import Assignment, Role
+from autograder.limits import Limits
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that the fork server is told. Students' processes inherit it, so it holds nothing secret."""
+
+    limits: Limits
+    confine: bool
+    modules: tuple[str, ...]  # to import ahead of time
+    rules: dict[
+        str, tuple[list[str] | None, frozenset[str]]
+    ]  # by notebook: names allowed, and names in given cells
+    data: Path
+    secret: tuple[Path, ...]  # unreadable even if they lie among the libraries
+
+
+def setup_for(
+    assignment: Assignment, limits: Limits, confine: bool, data: Path, secret: Iterable[Path]
+) -> Setup:
+    modules, rules = set[str](), {}
+    for master in assignment.masters:
+        code = [cell for cell in master.cells if cell.is_code]
+        modules.update(*(names.imported_modules(names.parse(cell.source)) for cell in code))
+        given = (names.mentions(names.parse(c.released)) for c in code if c.role is Role.GIVEN and not c.idle)
+        rules[master.name] = master.allowed, frozenset[str]().union(*given)
+    private = {Path(name).parts[0].removesuffix(".py") for name in assignment.private}
+    public = sorted(module for module in modules if module.partition(".")[0] not in private)
+    return Setup(limits, confine, tuple(public), rules, data, tuple(secret))

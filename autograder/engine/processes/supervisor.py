@@ -1,0 +1,175 @@
+"""Runs one notebook to its end. After a fault both processes start again, and stop short of what caused it."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from autograder.engine.messages import Job, Outcome
+from autograder.engine.notebooks.master import Assignment
+from autograder.engine.notebooks.submission import Unreadable
+from autograder.engine.processes.launchers import Launcher
+from autograder.engine.processes.watch import TICK, Stopwatch, folder_overflows
+from autograder.limits import EXIT_REASONS, MAX_FILES, MEGABYTE, Limits
+from course.errors import CourseError
+
+START_UP_SECONDS = 120.0
+NO_EVENT: Any = None, None
+CRASHED = "it crashed Python or made it exit"
+
+
+@dataclass
+class Fault:
+    reason: str  # completes "stopped: ..."; safe to show
+    doubtful: bool = True  # the machine may be to blame, so it gets one more try
+    step: int | None = None
+    statement: int = 0
+
+
+@dataclass
+class Run:
+    """What became of each step, by its index."""
+
+    outcomes: dict[int, Outcome] = field(default_factory=dict)
+    faults: dict[int, Fault] = field(default_factory=dict)
+    seconds: dict[int, float] = field(default_factory=dict)
+    stops: dict[int, frozenset[int]] = field(default_factory=dict)
+    spent: float = 0.0
+
+
+class Supervisor:
+    def __init__(self, launcher: Launcher, scratch: Path, data: Path) -> None:
+        self._launcher, self._scratch, self._data = launcher, scratch, data
+
+    def read(self, assignment: Assignment, files: Mapping[str, bytes], limits: Limits) -> dict[str, Any]:
+        """Each master notebook's rebuilt version and plan, or why it has none."""
+        ours, theirs = Pipe()
+        with theirs:
+            pid = self._launcher.start("reader", self._scratch, "", theirs)
+        try:
+            with ours, suppress(EOFError, ConnectionError):
+                ours.send((replace(assignment, data={}, private={}), files))
+                watch = Stopwatch([pid])
+                while not watch.over(max(limits.cpu_seconds, Limits.cpu_seconds)):
+                    if ours.poll(TICK):
+                        return ours.recv()
+                    watch.look()
+        finally:
+            self._launcher.end(pid)
+        raise Unreadable("The submission is too large or too tangled to read.")
+
+    def run(self, job: Job, files: Mapping[str, bytes], seconds: Mapping[int | None, float]) -> Run:
+        """`seconds` holds the time limits that differ from the usual one, by master cell."""
+        run, retried = Run(), set()
+        # Room for every cell of the master to time out twice, and a few of the student's own.
+        budget = 2 * (job.limits.cpu_seconds * (len(job.master.cells) + 5) + sum(seconds.values()))
+        while fault := self._attempt(job, files, seconds, run):
+            if fault.step is None:
+                raise CourseError(f"The sandbox could not start: {fault.reason}. No mark was affected.")
+            if fault.doubtful and fault.step not in retried:
+                retried.add(fault.step)
+            elif fault.statement in (known := job.stops.get(fault.step, frozenset())):
+                job = replace(job, skipped=job.skipped | {fault.step})  # no statement is to blame
+            else:
+                run.faults.setdefault(fault.step, fault)
+                job = replace(job, stops=job.stops | {fault.step: known | {fault.statement}})
+            run.spent += 1  # starting again is not free either
+            if run.spent > max(budget, 100):
+                raise Unreadable("Grading was given up: cell after cell crashed or ran out of time.")
+        run.stops = job.stops
+        return run
+
+    @contextmanager
+    def _work_folder(self, files: Mapping[str, bytes]) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
+            work = Path(folder)
+            (work / ".tmp").mkdir()
+            for entry in self._data.iterdir():
+                try:
+                    (work / entry.name).symlink_to(entry)
+                except OSError:  # Windows lets few users make links
+                    (shutil.copytree if entry.is_dir() else shutil.copy)(entry, work / entry.name)
+            for name, content in files.items():
+                with suppress(OSError, ValueError):  # a name that this disk cannot hold
+                    path = (work / name).resolve()
+                    if path.is_relative_to(work) and not path.exists():  # the data files stay the source's
+                        path.parent.mkdir(parents=True, exist_ok=True)
+                        path.write_bytes(content)
+            yield work
+
+    def _attempt(
+        self, job: Job, files: Mapping[str, bytes], seconds: Mapping[int | None, float], run: Run
+    ) -> Fault | None:
+        statuses: dict[int, int] = {}
+        with ExitStack() as stack:
+            work = stack.enter_context(self._work_folder(files))
+            files_at_start = sum(len(folders + names) for _, folders, names in os.walk(work))
+
+            def start(part: str, *connections: Any) -> int:
+                try:
+                    pid = self._launcher.start(part, work, job.master.name, *connections)
+                finally:
+                    for connection in connections:
+                        connection.close()
+                stack.callback(lambda: statuses.update({pid: self._launcher.end(pid)}))
+                return pid
+
+            (events, reporter), (judges_end, students_end) = Pipe(), Pipe()
+            stack.enter_context(events)
+            student = start("student", students_end)
+            watch = Stopwatch([student, start("judge", reporter, judges_end)])
+            megabytes = job.limits.written_mb + sum(map(len, files.values())) / MEGABYTE
+            overflowing = lambda: folder_overflows(work, megabytes, files_at_start)
+            fault = _follow(job, events, watch, seconds, run, overflowing)
+        if fault and fault.reason == CRASHED:
+            fault.reason = EXIT_REASONS.get(statuses[student], CRASHED)
+        return fault
+
+
+def _follow(
+    job: Job,
+    events: Connection,
+    watch: Stopwatch,
+    seconds: Mapping[int | None, float],
+    run: Run,
+    overflowing: Callable[[], bool],
+) -> Fault | None:
+    step: int | None = None
+    statement, limit = 0, START_UP_SECONDS
+    too_much = f"it wrote more than {job.limits.written_mb} MB or {MAX_FILES} files"
+    try:
+        events.send(job)
+        while True:
+            event, value = events.recv() if events.poll(TICK) else NO_EVENT
+            if event == "done":
+                return None
+            if event == "fault":
+                return Fault(value or CRASHED, True, step, statement)
+            if event == "begin":
+                step, statement = value, 0
+                limit = seconds.get(job.steps[value].origin, job.limits.cpu_seconds)
+                watch.restart()
+            elif event == "statement":
+                statement = value
+            elif event == "outcome" and step is not None:
+                if overflowing():
+                    return Fault(too_much, False, step, statement)
+                run.outcomes[step], run.seconds[step] = value, watch.used
+                run.spent += watch.used
+            if watch.due():
+                watch.look()
+                if overflowing():
+                    return Fault(too_much, False, step, statement)
+                if watch.over(limit):
+                    run.spent += limit
+                    # CPU time itself stretches on a crowded machine, so a time-out there is tried again.
+                    crowded = watch.wall > 1.25 * watch.used
+                    return Fault(f"it used more than {limit:g} seconds", crowded, step, statement)
+    except (EOFError, ConnectionError):
+        return Fault(CRASHED, True, step, statement)

@@ -1,0 +1,106 @@
+"""What a grading process does, from its warm start to one of three parts: reader, judge or student."""
+
+import ctypes
+import gc
+import io
+import os
+import signal
+import sys
+import warnings
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from autograder.engine.notebooks import names
+from autograder.engine.notebooks.plan import plan
+from autograder.engine.notebooks.rebuilding import rebuild_all
+from autograder.engine.processes.setup import Setup
+from autograder.engine.sandbox import confinement, randomness, restrictions, student
+from autograder.engine.sandbox.shell import Shell
+from autograder.engine.trusted import judge
+from autograder.limits import Limits
+
+PR_SET_PDEATHSIG = 1
+
+
+class Warm:
+    """A process that has imported and worked out all that its forks would otherwise repeat."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        warnings.simplefilter("ignore")
+        gc.disable()
+        for module in setup.modules:
+            with suppress(Exception):  # the source's own run will name an import that matters
+                import_module(module)
+        randomness.take_over()
+        self._shell = Shell.create()
+        self._rehearse()
+        self._restrictions = {name: restrictions.Restrictions(*rule) for name, rule in setup.rules.items()}
+        self._confinement = self._plan_confinement() if setup.confine else None
+        gc.freeze()  # or the collector would touch, and so copy, every page in every fork
+        gc.enable()
+
+    def _rehearse(self) -> None:
+        pyplot = import_module("matplotlib.pyplot")
+        axes = pyplot.subplots()[1]
+        axes.plot([0, 1], label="line")
+        axes.legend()
+        pyplot.savefig(io.BytesIO(), format="png")
+        pyplot.close("all")
+        names.parse("%time pass")
+        self._shell.execute("pass", "<rehearsal>", lambda: True, keep_going=False)
+
+    def _plan_confinement(self) -> confinement.Confinement:
+        course = restrictions.course_folder()
+        # A library installed in editable mode lies outside site-packages.
+        packages = [sys.modules.get(name.partition(".")[0]) for name in self._setup.modules]
+        homes = [Path(home) for package in packages for home in getattr(package, "__path__", ())]
+        fonts = Path(import_module("matplotlib").get_cachedir())
+        hidden = [part for part in course.iterdir() if part.name not in restrictions.READABLE_PARTS]
+        return confinement.Confinement(
+            self._setup.limits,
+            readable=[course, fonts, *homes],
+            secret=[*hidden, Path(__file__).parents[2], *self._setup.secret],
+        )
+
+    def play(self, part: str, work: Path, notebook: str, connections: list[Connection]) -> None:
+        limits = self._setup.limits
+        student.move_in(work)
+        if part == "student":
+            randomness.seed_all("answers")
+            self._restrictions[notebook].apply()
+            if self._confinement:
+                self._confinement.enter(work, self._setup.data)
+            student.serve(connections[0], self._shell, limits)
+            return
+        confinement.limit_memory(limits)
+        if part == "judge":
+            judge.serve(connections[0], connections[1], self._shell)
+        else:
+            _read(connections[0], limits)
+
+
+def _read(connection: Connection, limits: Limits) -> None:
+    """Parse a submission. A hostile file can exhaust or crash a parser, so this too is a process of its own."""
+    assignment, files = connection.recv()
+    rebuilt = rebuild_all(assignment, files, limits)
+    found: dict[str, Any] = {}
+    for master in assignment.masters:
+        version = rebuilt[master.name]
+        found[master.name] = version if isinstance(version, str) else (version, plan(master, version))
+    connection.send(found)
+
+
+def die_with_parent() -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def silence() -> None:
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nothing, stream)
+    os.close(nothing)

@@ -1,0 +1,165 @@
+"""The student's process. It runs the cells that it is sent, and answers the tests' calls.
+
+Student code can alter anything here, so nothing that this side says is trusted.
+"""
+
+import io
+import marshal
+import numbers
+import os
+import pickle
+import random
+import sys
+from collections.abc import Callable, Collection
+from fractions import Fraction
+from importlib import import_module
+from multiprocessing.connection import Connection
+from pathlib import Path
+from types import CellType, FunctionType, ModuleType
+from typing import Any, NoReturn
+
+import numpy as np
+
+from autograder.engine.sandbox import randomness
+from autograder.engine.sandbox.restrictions import Guard
+from autograder.engine.sandbox.shell import Shell, Transcript, last_line_run
+from autograder.engine.wire import codec
+from autograder.engine.wire.codec import Parts
+from autograder.engine.wire.link import Link, loaded_class
+from autograder.limits import EXIT_REASONS, Limits
+
+
+class StudentLink(Link):
+    def __init__(self, connection: Connection, session: "Session") -> None:
+        super().__init__(connection, first_key=1)
+        self._session = session
+        self._formulas: dict[int, FunctionType] = {}  # copies of the tests' much-called functions
+        self.export(session)
+        self.builders |= {"pickle": _unpickle, "module": import_module}
+
+    def broken(self, reason: str | None) -> NoReturn:
+        os._exit(next((status for status, text in EXIT_REASONS.items() if text == reason), 1))
+
+    def notebook_class(self, name: str) -> type | None:
+        return loaded_class(name) if name.startswith("__main__:") else None
+
+    def keeps(self, kind: type) -> bool:
+        return kind.__name__ in self._session.answer_classes and kind.__module__ == "__main__"
+
+    def split_object(self, value: Any) -> Parts | None:
+        if isinstance(value, (ModuleType, Guard)):
+            return self.reference(value)
+        if isinstance(value, numbers.Number) and not codec.splitter(value):  # SymPy's and mpmath's, say
+            return "same", _plain_number(value)
+        return super().split_object(value)
+
+    def outgoing_note(self) -> Any:
+        return self._session.printed() or None
+
+    def incoming_note(self, note: Any) -> None:
+        if "random" in note:
+            random.setstate(note["random"][0])
+            np.random.set_state(note["random"][1])  # noqa: NPY002
+        if "formula" in note:
+            key, code, names, closure, defaults = note["formula"]
+            self._formulas[key] = FunctionType(
+                marshal.loads(code), names, None, defaults, tuple(map(CellType, closure))
+            )
+
+    def request(self, verb: str, key: int, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        if name == "__call__" and key in self._formulas:
+            return self._formulas[key](*args, **kwargs)
+        return super().request(verb, key, name, *args, **kwargs)
+
+    def perform(
+        self, verb: str, target: Any, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Any:
+        self._formulas.clear()  # the test has had a turn, and may have changed their constants
+        return super().perform(verb, target, name, args, kwargs)
+
+    def locate(self, error: BaseException) -> str:
+        return last_line_run(error)
+
+
+def _plain_number(number: Any) -> int | Fraction | float | complex:
+    if isinstance(number, numbers.Integral):
+        return int(number)
+    if isinstance(number, numbers.Rational):
+        return Fraction(int(number.numerator), int(number.denominator))
+    return complex(number) if complex(number).imag else complex(number).real
+
+
+def _unpickle(data: bytes, *left_behind: Any) -> Any:
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, index: int) -> Any:
+            return left_behind[index]
+
+    return Unpickler(io.BytesIO(data)).load()
+
+
+class Session:
+    """What the trusted process can ask of this one."""
+
+    def __init__(self, shell: Shell, limits: Limits) -> None:
+        self._shell = shell
+        self._output = Transcript(limits.output_kb * 1024)
+        self.answer_classes: Collection[str] = ()
+
+    def start(self, answer_classes: tuple[str, ...], drawing: bool) -> None:
+        self.answer_classes = answer_classes
+        if not drawing:
+            self._shell.pictures_left = 0
+
+    def printed(self) -> str:
+        text = self._shell.printed.take()
+        self._output.write(text)
+        return text
+
+    def run(
+        self, source: str, name: str, seed: str, keep_going: bool, before_statement: Callable[[], bool]
+    ) -> tuple[str, str, str] | None:
+        """Run a cell. Return its error's kind, message and line."""
+        randomness.seed_entropy(seed)
+        self._shell.capture()
+        error = self._shell.execute(source, name, before_statement, keep_going=keep_going)
+        self._shell.capture()
+        if isinstance(error, MemoryError):
+            raise error  # what filled the memory may still be held, so the process is started again
+        if error is None:
+            return None
+        message = error.msg if isinstance(error, SyntaxError) else str(error)
+        return type(error).__name__, str(message)[:1000], last_line_run(error)
+
+    def output(self) -> tuple[str, tuple[bytes, ...]]:
+        """The text and pictures made since this was last asked."""
+        self._shell.show_figures()
+        self.printed()
+        pictures, self._shell.pictures = tuple(self._shell.pictures), []
+        return self._output.take(), pictures
+
+    def fetch(self, name: str) -> tuple[Any, ...]:
+        namespace = self._shell.user_ns
+        return (namespace[name],) if name in namespace else ()
+
+    def bind(self, name: str, *value: Any) -> None:
+        """Set a variable, or delete it if no value is given."""
+        if value:
+            self._shell.user_ns[name] = value[0]
+        else:
+            self._shell.user_ns.pop(name, None)
+
+    def bind_copy(self, name: str, pickled: bytes) -> None:
+        self.bind(name, pickle.loads(pickled))
+
+
+def move_in(work: Path) -> None:
+    """Make `work` this process's current, home and temporary folder."""
+    os.chdir(work)
+    os.environ.update(HOME=str(work), TMPDIR=str(work / ".tmp"))
+    import_module("tempfile").tempdir = None  # type: ignore[attr-defined]
+
+
+def serve(connection: Connection, shell: Shell, limits: Limits) -> None:
+    sys.path.insert(0, str(Path.cwd()))
+    sys.modules["matplotlib.pyplot"].show = shell.show_figures  # type: ignore[attr-defined]
+    StudentLink(connection, Session(shell, limits)).serve()

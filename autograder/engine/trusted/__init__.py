@@ -1,0 +1,1 @@
+"""Where the tests run, and how far they believe the sandbox."""

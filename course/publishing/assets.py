@@ -5,7 +5,7 @@ from pathlib import Path
 
 import jinja2
 
-from course.publishing.folder import files_in, write
+from course.storage.files import files_in, write
 
 HERE = Path(__file__).parent
 TEMPLATES = jinja2.Environment(

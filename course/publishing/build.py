@@ -11,11 +11,11 @@ from course.errors import CourseError
 from course.publishing import notebooks
 from course.publishing.assets import asset_files
 from course.publishing.deck import deck_html
-from course.publishing.folder import Ledger
 from course.publishing.handouts import Handouts, printer
 from course.publishing.runs import Runs
 from course.publishing.settings import Settings
 from course.publishing.site import Site
+from course.storage.ledger import Ledger
 
 LEDGER = ".course-build.json"
 

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 
 from course.errors import CourseError
 from course.publishing import notebooks
-from course.publishing.folder import files_in
+from course.storage.files import files_in
 
 PRIVATE_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 

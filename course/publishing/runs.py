@@ -16,8 +16,9 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from course import material
 from course.device import device
 from course.errors import CourseError
-from course.publishing.folder import Ledger, digest, files_in
 from course.publishing.notebooks import Document, code_cells
+from course.storage.files import digest, files_in
+from course.storage.ledger import Ledger
 
 #: They hold speaker notes, so they are kept with the decks that do.
 FOLDER = "slides/.runs"

@@ -8,8 +8,9 @@ from pathlib import Path
 from course import material
 from course.errors import CourseError
 from course.publishing import notebooks
-from course.publishing.folder import Ledger, digest, write
 from course.publishing.handed_out import homework_files, lecture_file
+from course.storage.files import digest, write
+from course.storage.ledger import Ledger
 
 LEDGER = ".course-copy.json"
 

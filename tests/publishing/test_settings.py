@@ -51,6 +51,8 @@ def test_a_homework_is_held_back_until_its_day(root, text, out):
         ("[lectures]\n00 = '01/02/2027'", "`lectures.00` should be a date"),
         ("[lectures]\nfirst = 2027-01-01", "no lecture `first`"),
         ("[homework]\nhw9.out = 2027-01-01", "no homework `hw9`"),
+        ("[homework]\nhw1.due = 'Friday'", "`homework.hw1.due`, give a date"),
+        ("[[staff]]\nphone = '1'", "`staff.phone` is not a setting"),
         ("[homework]\nhw1.out = 2027-01-01T17:00:00", "`homework.hw1.out` should be a date .* no time"),
     ],
 )

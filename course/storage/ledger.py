@@ -2,36 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from hashlib import sha256
 from pathlib import Path
 
 from course.errors import CourseError
+from course.storage.files import digest, write
 
 FORMAT = 1
-
-
-def digest(content: bytes) -> str:
-    return sha256(content).hexdigest()
-
-
-def write(path: Path, content: bytes) -> None:
-    """Write a file whole or not at all, and leave one that is already right untouched."""
-    if path.is_file() and path.read_bytes() == content:
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
-
-
-def files_in(folder: Path) -> list[Path]:
-    """The files under a folder, less the hidden ones and Python's caches."""
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts)
-    ]
 
 
 class Ledger:
@@ -57,9 +33,7 @@ class Ledger:
             raise CourseError(f"{self.path} is damaged. Restore it, or use a new folder.") from error
 
     def save(self) -> None:
-        write(
-            self.path, json.dumps({"format": FORMAT, "files": self.files}, indent=1, sort_keys=True).encode()
-        )
+        write(self.path, json.dumps({"format": FORMAT, "files": self.files}, indent=1, sort_keys=True))
 
     def refuse_foreign(self, names: list[str]) -> None:
         """Stop before replacing a file that someone else put there."""

@@ -1,0 +1,33 @@
+"""Listing files, and writing them so that a kill at any moment leaves the old one or the new one, whole."""
+
+from hashlib import sha256
+from pathlib import Path
+
+
+def digest(content: bytes) -> str:
+    return sha256(content).hexdigest()
+
+
+def unfinished(path: Path) -> Path:
+    """What a `write` of this path leaves behind if it is cut short."""
+    return path.with_name(f".{path.name}.partial")
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Write a file whole or not at all, and leave one that is already right untouched."""
+    content = content.encode() if isinstance(content, str) else content
+    if path.is_file() and path.read_bytes() == content:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished(path).write_bytes(content)
+    unfinished(path).replace(path)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The files under a folder, less the hidden ones and Python's caches."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not any(part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts)
+    ]

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from course.arguments.interfaces import stream
 from course.arrays import on_gpu, to_host
 from course.progress import ProgressBar
 from course.status import Status
@@ -39,13 +40,8 @@ def run(
     A run that overflows ends at the last iterate before it did, with the status "diverged".
     On a GPU the method is run up to 63 steps ahead, but the result is cut at the same iterate.
     """
-    record = dict(record or {})
-    if not isinstance(method, Iterator):
-        raise TypeError("method must be a stream of iterates: call it, as in run(newton(f, x), 10)")
-    if not isinstance(steps, int | np.integer) or steps < 0:
-        raise ValueError(f"steps must be a whole number, 0 or more, not {steps}")
-    if until and until[0] not in record:
-        raise ValueError(f"until names {until[0]!r}, but record has only {list(record)}")
+    record = {} if record is None else record
+    _check_request(method, steps, record, until)
     watched, tolerance = (list(record).index(until[0]), until[1]) if until else (None, 0.0)
 
     columns: list[list[Any]] = [[] for _ in record]
@@ -65,7 +61,7 @@ def run(
             last, k = x, k + 1
             for column, value in zip(columns, values, strict=True):
                 column.append(value)
-            if watched is not None and values[watched] <= tolerance:
+            if watched is not None and _reached(values[watched], tolerance):
                 status = Status.CONVERGED
                 break
             progress.update(k)
@@ -81,6 +77,24 @@ def iterates(method: Iterator[Any], steps: int) -> np.ndarray:
     return run(method, steps, record={"x": lambda x: x}).trace["x"]
 
 
+def _check_request(method: Any, steps: Any, record: Any, until: Any) -> None:
+    stream("method", method)
+    if not isinstance(steps, int | np.integer) or steps < 0:
+        raise ValueError(f"steps must be a whole number, 0 or more, not {steps}")
+    if not isinstance(record, Mapping) or not all(map(callable, record.values())):
+        raise TypeError('record must map names to functions of the iterate, as in {"loss": f}; not to f(x)')
+    if until is not None and not (isinstance(until, tuple | list) and len(until) == 2):
+        raise TypeError(f'until must be a name in record and a tolerance, as in ("gap", 1e-8), not {until!r}')
+    if until and until[0] not in record:
+        raise ValueError(f"until names {until[0]!r}, but record has only {list(record)}")
+
+
+def _reached(value: Any, tolerance: float) -> bool:
+    if getattr(value, "size", 1) != 1:
+        raise ValueError(f"until must watch one number, such as a norm, not an array of shape {value.shape}")
+    return value <= tolerance
+
+
 def _parts(x: Any) -> list[Any]:
     """The arrays and numbers that make up an iterate."""
     return [part for item in x for part in _parts(item)] if isinstance(x, tuple | list) else [x]
@@ -93,6 +107,18 @@ def _size(x: Any) -> Any:
     return np.vdot(x, x) if hasattr(x, "shape") else 0.0
 
 
+def _apply(metric: Callable[[Any], Any], x: Any) -> Any:
+    try:
+        return metric(x)
+    except Exception as error:
+        if fields := getattr(x, "_fields", None):
+            error.add_note(
+                f"This method's iterates have the fields {', '.join(fields)}. "
+                f"To record f of one of them, write lambda state: f(state.{fields[0]})."
+            )
+        raise
+
+
 def _measure(method: Iterator[T], metrics: list[Callable[[T], Any]], most: int) -> Generator[Any, None, Any]:
     """Each iterate with its size and metrics on the host. Returns what the method returns."""
     try:
@@ -101,7 +127,7 @@ def _measure(method: Iterator[T], metrics: list[Callable[[T], Any]], most: int) 
             return (yield from _measure_in_blocks(x, method, metrics, most))
         while True:
             size = _size(x)
-            yield x, size, [metric(x) for metric in metrics] if isfinite(size) else []
+            yield x, size, [_apply(metric, x) for metric in metrics] if isfinite(size) else []
             x = next(method)
     except StopIteration as stop:
         return stop.value
@@ -115,7 +141,7 @@ def _measure_in_blocks(start: T, method: Iterator[T], metrics: list[Callable[[T]
     while block:
         sizes = _fetch([_size(x) for x in block])
         finite = block[: int(np.cumprod(np.isfinite(sizes)).sum())]
-        columns = [_fetch([metric(x) for x in finite]) for metric in metrics]
+        columns = [_fetch([_apply(metric, x) for x in finite]) for metric in metrics]
         for i, x in enumerate(block):
             yield x, sizes[i], [column[i] for column in columns if i < len(finite)]
         most -= len(block)

@@ -37,3 +37,8 @@ def squared_column_norms(A: Matrix) -> Array:
     if hasattr(A, "tocsr"):
         return A.multiply(A).T @ np.ones_like(A.tocsr().data, shape=A.shape[0])
     return np.einsum("ij,ij->j", A, A)
+
+
+def is_symmetric(A: Array) -> bool:
+    """Whether A is a square matrix that equals its transpose, but for rounding."""
+    return A.ndim == 2 and A.shape == A.T.shape and bool(abs(A - A.T).max() <= 1e-6 * abs(A).max())

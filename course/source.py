@@ -8,6 +8,7 @@ from typing import Any
 from course.plots.canvas import show_html
 
 SLIDE_COLUMNS = 96
+CHECKS = ("@checked", "@takes_lists")
 
 
 def source_of(thing: Any) -> str:
@@ -24,7 +25,7 @@ def source_of(thing: Any) -> str:
                 textwrap.fill(summary, SLIDE_COLUMNS, initial_indent=indent, subsequent_indent=indent),
                 *[None] * (last - first - 1),
             ]
-    return "\n".join(line for line in lines if line is not None and line.strip() != "@checked")
+    return "\n".join(line for line in lines if line is not None and not line.lstrip().startswith(CHECKS))
 
 
 def show_source(*things: Any) -> None:

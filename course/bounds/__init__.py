@@ -11,6 +11,7 @@ from course.bounds.metric import *
 from course.bounds.minimax import *
 from course.bounds.mirror import *
 from course.bounds.monotone import *
+from course.bounds.nonsmooth import *
 from course.bounds.proximal import *
 from course.bounds.search import *
 from course.bounds.second_order import *
@@ -18,6 +19,5 @@ from course.bounds.separation import *
 from course.bounds.smoothness import *
 from course.bounds.splitting import *
 from course.bounds.stochastic import *
-from course.bounds.subgradient import *
 from course.bounds.theorem import Bound as Bound
 from course.bounds.theorem import Theorem as Theorem

@@ -1,12 +1,16 @@
 """A theorem as a value, shared by the plot that draws it, the notebook that asserts it and the tests."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from course.arguments import number
 from course.arrays import to_host
+
+_constant = number("one number", lambda t: not np.isnan(t))
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,14 @@ class Theorem:
     first: int = 0
     lower: bool = False
 
-    def __call__(self, **constants: Any) -> "Bound":
-        return Bound(self, {name: float(value) for name, value in constants.items()})
+    def __call__(self, *unnamed: Any, **constants: Any) -> "Bound":
+        signature = inspect.signature(self.function)
+        try:
+            signature.bind(0, *unnamed, **constants)
+        except TypeError as error:
+            usage = ", ".join(f"{name}=..." for name in list(signature.parameters)[1:])
+            raise TypeError(f"{error}; the call is bounds.{self.function.__name__}({usage})") from None
+        return Bound(self, {name: _constant(name, value) for name, value in constants.items()})
 
     @property
     def inequality(self) -> str:

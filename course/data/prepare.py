@@ -21,11 +21,13 @@ class Split(NamedTuple):
 @checked
 def split(X: np.ndarray, y: np.ndarray, *, test: Fraction = 0.25, seed: int = 0) -> Split:
     """Shuffle the samples and hold out a share of them."""
+    X, y = (np.array(v) if isinstance(v, list) else v for v in (X, y))
     same_rows(X=X, y=y)
     held, kept = np.split(np.random.default_rng(seed).permutation(len(y)), [round(test * len(y))])
     return Split(X[kept], y[kept], X[held], y[held])
 
 
+@checked
 def standardize(X: Array, reference: Array = None) -> Array:
     """Centre and scale each column by its mean and deviation in `reference`, which defaults to X."""
     reference = X if reference is None else reference
@@ -33,8 +35,11 @@ def standardize(X: Array, reference: Array = None) -> Array:
     return (X - reference.mean(axis=0)) / np.where(varies, reference.std(axis=0), 1)
 
 
+@checked
 def with_intercept(X: Array) -> Array:
     """X with a last column of ones."""
+    if X.ndim != 2:
+        raise ValueError(f"X must be a matrix, not of shape {X.shape}; for one feature, pass X[:, None]")
     return np.hstack([X, np.ones_like(X[:, :1])])
 
 

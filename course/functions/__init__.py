@@ -4,7 +4,6 @@ from course.functions.compressors import *
 from course.functions.conjugates import *
 from course.functions.coordinate_views import *
 from course.functions.counted import *
-from course.functions.entropy import *
 from course.functions.finite_sums import *
 from course.functions.gaussian_smoothing import *
 from course.functions.hard import *
@@ -15,6 +14,7 @@ from course.functions.nonsmooth import *
 from course.functions.norms import *
 from course.functions.penalties import *
 from course.functions.precision import *
+from course.functions.probability import *
 from course.functions.programs import *
 from course.functions.regression import *
 from course.functions.residuals import *

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from course.arguments import Count, checked
+from course.arguments import Count, checked, takes_lists
 from course.arrays import Array
 
 __all__ = ["ScaledSign", "TopK", "Uncompressed"]
@@ -32,6 +32,7 @@ class Uncompressed:
         return 1.0
 
 
+@takes_lists
 class TopK:
     """Sends the k entries of largest size, and their places. Of tied entries it sends the first."""
 
@@ -52,6 +53,7 @@ class TopK:
         return min(self.k, d) / d
 
 
+@takes_lists
 class ScaledSign:
     """Sends one bit an entry, and their mean size. One bit has no room for a zero, which counts as positive."""
 

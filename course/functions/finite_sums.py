@@ -9,6 +9,7 @@ import numpy as np
 
 from course.arguments import Count, checked
 from course.arrays import Array, Indices, Matrix, Scalar
+from course.linalg import squared_column_norms
 from course.oracles import Smooth
 
 __all__ = ["Minibatch", "Reshuffled", "batch_smoothness", "draw_batches", "gradient_variance"]
@@ -47,22 +48,17 @@ class LinearSum(ABC):
     @cached_property
     def L_max(self) -> float:
         """The largest smoothness constant of a term."""
-        X = self.X
-        if hasattr(X, "tocsr"):
-            squares = X.multiply(X) @ np.ones(X.shape[1], dtype=X.dtype, like=X.data)
-        else:
-            squares = np.einsum("ij,ij->i", X, X)
-        return self.curvature * float(squares.max()) + self.ridge
+        return self.curvature * float(squared_column_norms(self.X.T).max()) + self.ridge
 
 
-def _check_size(size: int, n: int) -> None:
+def check_batch(size: int, n: int) -> None:
     if size > n:
         raise ValueError(f"batch must be at most the number of samples, {n}, not {size}")
 
 
 def draw_batches(n: int, x: Array, count: int, batch: int, rng: np.random.Generator) -> Indices:
     """`count` independent batches, each a row of distinct indices below n, on x's device."""
-    _check_size(batch, n)
+    check_batch(batch, n)
     rows = rng.integers(n, size=(count, batch))
     if batch > 1:  # Redrawing only the batches with a repeat leaves every subset equally likely.
         for i in np.flatnonzero((np.diff(np.sort(rows)) == 0).any(axis=1)):
@@ -75,7 +71,7 @@ class Minibatch:
 
     @checked
     def __init__(self, f: FiniteSum, batch: Count, rng: np.random.Generator) -> None:
-        _check_size(batch, f.n)
+        check_batch(batch, f.n)
         self.f, self.batch, self.rng = f, batch, rng
         self.point_shape = getattr(f, "point_shape", None)
         self._batches: Iterator[Indices] = iter(())
@@ -111,6 +107,6 @@ def gradient_variance(f: FiniteSum, x: Array) -> Scalar:
 @checked
 def batch_smoothness(f: Any, batch: Count) -> float:
     """The constant that sets the step for batches of this size: f.L_max for one sample, falling to f.L for all."""
-    _check_size(batch, f.n)
+    check_batch(batch, f.n)
     noise = (f.n - batch) / (batch * max(f.n - 1, 1))
     return noise * f.L_max + (1 - noise) * f.L

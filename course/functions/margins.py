@@ -5,7 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, same_rows
+from course.arguments import NonNegative, checked, matrix_and_vector
 from course.arrays import Array, Indices, Matrix, Scalar
 from course.linalg import dense, gram_eigenvalues, scale_rows
 
@@ -13,11 +13,7 @@ __all__ = ["Hinge", "geometric_margin", "signed_rows"]
 
 
 def check_labelled(X: Matrix, y: Array) -> None:
-    if len(X.shape) != 2 or X.shape[0] == 0:
-        raise ValueError(f"X must be a matrix with one row a sample, not of shape {X.shape}")
-    if y.ndim != 1:
-        raise ValueError(f"y must be a vector, not of shape {y.shape}")
-    same_rows(X=X, y=y)
+    matrix_and_vector(X=X, y=y)
     if not (abs(y) == 1).all():
         raise ValueError("y must hold only -1 and +1; for labels 0 and 1, pass 2 * y - 1")
 

@@ -6,9 +6,10 @@ from typing import Any, Protocol
 import numpy as np
 
 from course.arrays import Array, Scalar
-from course.functions.entropy import entropy, kl_divergence, softmax
-from course.functions.saddle import Pair, Point
+from course.functions.probability import check_probabilities, entropy, kl_divergence, log_weights, softmax
+from course.functions.saddle import Point
 from course.oracles import Projectable, Smooth
+from course.sets.product import Pair
 
 __all__ = ["EntropyMap", "EuclideanMap", "ProductMap", "bregman"]
 
@@ -24,18 +25,6 @@ class MirrorMap(Protocol):
 def bregman(h: Smooth, x: Array, y: Array) -> Scalar:
     """How far h at x lies above its tangent at y."""
     return h(x) - h(y) - np.sum(h.grad(y) * (x - y))
-
-
-def check_probabilities(name: str, p: Array) -> None:
-    """Refuse weights that are not a point of the simplex."""
-    if (p < 0).any() or abs(p.sum() - 1) > 1e-4:
-        raise ValueError(f"{name} must hold probabilities: none negative, and their sum 1")
-
-
-def log_weights(p: Array) -> Array:
-    """log p, where a weight of zero has the logarithm −∞ and so stays zero."""
-    with np.errstate(divide="ignore"):
-        return np.log(p)
 
 
 @dataclass(frozen=True)
@@ -94,12 +83,12 @@ class ProductMap:
         return self.hx.divergence(u.x, z.x) + self.hy.divergence(u.y, z.y)
 
 
-def check_start(name: str, h: MirrorMap, x: Point) -> None:
+def check_in_domain(name: str, h: MirrorMap, x: Point) -> None:
     """Refuse a start at which an entropy is undefined, before its logarithm turns to NaN."""
     if isinstance(h, EntropyMap):
         check_probabilities(name, x)
     elif isinstance(h, ProductMap):
         if not isinstance(x, Pair):
             raise TypeError(f"{name} must be a Pair(x, y), not {type(x).__name__}")
-        check_start(f"{name}.x", h.hx, x.x)
-        check_start(f"{name}.y", h.hy, x.y)
+        check_in_domain(f"{name}.x", h.hx, x.x)
+        check_in_domain(f"{name}.y", h.hy, x.y)

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, same_rows
+from course.arguments import NonNegative, checked, matrix_and_vector
 from course.arrays import Array, Indices, Matrix, Scalar, on_gpu
-from course.functions.entropy import log_softmax, one_hot, softmax
+from course.functions.probability import log_softmax, one_hot, softmax
 from course.linalg import dense, gram_eigenvalues, identity, scale_rows
 
 __all__ = ["SoftmaxDotProduct", "SoftmaxRegression", "SoftmaxSquaredError"]
@@ -25,11 +25,9 @@ class SoftmaxClassifier(ABC):
     @checked
     def __init__(self, X: Matrix, y: Indices, ridge: NonNegative = 0.0, classes: int | None = None) -> None:
         y = y if on_gpu(y) else np.asarray(y)
-        if len(X.shape) != 2:
-            raise ValueError(f"X must be a matrix with one row a sample, not of shape {X.shape}")
-        if y.ndim != 1 or y.dtype.kind not in "iu" or y.min() < 0:
+        matrix_and_vector(X=X, y=y)
+        if y.dtype.kind not in "iu" or y.min() < 0:
             raise ValueError("y must be a vector of whole-number labels that start from 0")
-        same_rows(X=X, y=y)
         classes = int(y.max()) + 1 if classes is None else classes
         if y.max() >= classes:
             raise ValueError(f"y holds the label {y.max()}, but classes is only {classes}")
@@ -43,9 +41,8 @@ class SoftmaxClassifier(ABC):
 
     def value_and_grad(self, W: Array) -> tuple[Scalar, Array]:
         losses, slopes = self.loss(self.X @ W, self.Y)
-        return losses.mean() + self.ridge / 2 * np.vdot(W, W), self.X.T @ slopes / len(
-            slopes
-        ) + self.ridge * W
+        value = losses.mean() + self.ridge / 2 * np.vdot(W, W)
+        return value, self.X.T @ slopes / self.n + self.ridge * W
 
     def __call__(self, W: Array) -> Scalar:
         return self.loss(self.X @ W, self.Y)[0].mean() + self.ridge / 2 * np.vdot(W, W)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course.arguments import checked, same_rows
+from course.arguments import checked, matrix_and_vector
 from course.arrays import Array, Scalar
 
 __all__ = ["MaxAffine"]
@@ -13,9 +13,7 @@ class MaxAffine:
 
     @checked
     def __init__(self, A: Array, b: Array) -> None:
-        if A.ndim != 2 or b.ndim != 1:
-            raise ValueError(f"A must be a matrix and b a vector, not of shapes {A.shape} and {b.shape}")
-        same_rows(A=A, b=b)
+        matrix_and_vector(A=A, b=b)
         self.A, self.b, self.point_shape = A, b, A.shape[1:]
         self.G = float(np.linalg.norm(A, axis=1).max())
 

@@ -8,8 +8,9 @@ from typing import Protocol
 
 import numpy as np
 
-from course.arguments import checked
+from course.arguments import checked, takes_lists
 from course.arrays import Array, Scalar
+from course.linalg import is_symmetric
 
 __all__ = ["EuclideanNorm", "MaxNorm", "QuadraticNorm", "SpectralNorm", "SumNorm"]
 
@@ -19,6 +20,7 @@ class Norm(Protocol):
         """A maximizer of ⟨g, d⟩ − ‖d‖²/2: the steepest way up, as long as g is in the dual norm."""
 
 
+@takes_lists
 class EuclideanNorm:
     """The ℓ₂ norm, its own dual. The steepest direction is the gradient."""
 
@@ -35,6 +37,7 @@ class EuclideanNorm:
         return float(np.linalg.eigvalsh(Q)[-1])
 
 
+@takes_lists
 class MaxNorm:
     """The ℓ∞ norm, with dual ℓ₁. The steepest direction is the gradient's sign, scaled."""
 
@@ -52,6 +55,7 @@ class MaxNorm:
         return min(float(abs(Q).sum()), len(Q) * EuclideanNorm().smoothness(Q))
 
 
+@takes_lists
 class SumNorm:
     """The ℓ₁ norm, with dual ℓ∞. The steepest direction is the gradient's largest entry, the first of a tie."""
 
@@ -69,12 +73,13 @@ class SumNorm:
         return float(abs(Q).max())
 
 
+@takes_lists
 class QuadraticNorm:
     """√(d'Pd) for P ≻ 0, with dual √(g'P⁻¹g). The steepest direction is the preconditioned gradient P⁻¹g."""
 
     @checked
     def __init__(self, P: Array) -> None:
-        if P.ndim != 2 or P.shape != P.T.shape or abs(P - P.T).max() > 1e-6 * abs(P).max():
+        if not is_symmetric(P):
             raise ValueError("P must be a symmetric matrix; for a diagonal one, pass np.diag(entries)")
         # Scaling to a unit diagonal first keeps the digits of badly scaled variables.
         scale = np.sqrt(np.where(P.diagonal() > 0, P.diagonal(), 1))
@@ -97,6 +102,7 @@ class QuadraticNorm:
         return EuclideanNorm().smoothness(self._root.T @ Q @ self._root)
 
 
+@takes_lists
 class SpectralNorm:
     """A matrix's largest singular value, with dual their sum. The steepest direction for USV' is UV', scaled."""
 

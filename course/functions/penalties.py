@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, real
+from course.arguments import NonNegative, checked, real, takes_lists
 from course.arrays import Array, Scalar
 from course.sets.polytopes import L1Ball
 
@@ -16,6 +16,7 @@ def soft_threshold(v: Array, level: Scalar) -> Array:
     return v - np.minimum(np.maximum(v, -level), level)
 
 
+@takes_lists
 class L1:
     """weight·‖x‖₁. An array of weights gives each entry its own, and a zero leaves that entry free."""
 
@@ -35,6 +36,7 @@ class L1:
         return soft_threshold(v, step * self.weight)
 
 
+@takes_lists
 class Ridge:
     """weight·‖x‖²/2."""
 
@@ -54,6 +56,7 @@ class Ridge:
         return v / (1 + step * self.weight)
 
 
+@takes_lists
 class LInfinity:
     """weight·‖x‖∞ for a vector x. By Moreau's identity, its prox removes a projection onto an ℓ₁ ball."""
 
@@ -71,6 +74,7 @@ class LInfinity:
         return v - L1Ball(step * self.weight).project(v)
 
 
+@takes_lists
 class NuclearNorm:
     """weight times the sum of a matrix's singular values."""
 
@@ -86,6 +90,7 @@ class NuclearNorm:
         return U * soft_threshold(singular, step * self.weight) @ Vt
 
 
+@takes_lists
 class L0:
     """weight times the number of nonzero entries. It is not convex, and its prox jumps."""
 

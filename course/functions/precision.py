@@ -4,6 +4,7 @@ import numpy as np
 
 from course.arguments import checked
 from course.arrays import Array, Scalar
+from course.linalg import is_symmetric
 
 __all__ = ["PrecisionLoss"]
 
@@ -14,20 +15,12 @@ def log_det(K: Array) -> Scalar:
     return np.where(eigenvalues[0] > 0, np.log(np.where(eigenvalues > 0, eigenvalues, 1)).sum(), -np.inf)[()]
 
 
-def _symmetric(A: Array) -> bool:
-    return (
-        A.ndim == 2
-        and A.shape[0] == A.shape[1]
-        and bool(np.allclose(A, A.T, atol=1e-6 * float(abs(A).max())))
-    )
-
-
 class PrecisionLoss:
     """tr(SK) − log det K, for a sample covariance S: up to constants, minus the log-likelihood of K = Σ⁻¹."""
 
     @checked
     def __init__(self, S: Array) -> None:
-        if not _symmetric(S) or not (S.diagonal() > 0).all():
+        if not is_symmetric(S) or not (S.diagonal() > 0).all():
             raise ValueError(
                 "S must be a symmetric matrix with a positive diagonal; drop any constant variable"
             )
@@ -38,10 +31,3 @@ class PrecisionLoss:
 
     def grad(self, K: Array) -> Array:
         return self.S - np.linalg.inv(K)
-
-    @staticmethod
-    def definite(name: str, K: Array) -> Array:
-        """K itself, unless it lies outside the domain."""
-        if not _symmetric(K) or not np.isfinite(log_det(K)):
-            raise ValueError(f"{name} must be symmetric and positive definite")
-        return K

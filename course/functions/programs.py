@@ -7,7 +7,7 @@ import numpy as np
 
 from course.arguments import Positive, checked, same_rows
 from course.arrays import Array, Matrix, Scalar
-from course.linalg import dense
+from course.linalg import dense, is_symmetric
 from course.oracles import Smooth
 
 __all__ = ["KKTPoint", "LogBarrier", "NonlinearProgram", "QuadraticProgram", "kkt_residuals", "lagrangian"]
@@ -76,7 +76,7 @@ class QuadraticProgram:
         if c.ndim != 1 or len(c) == 0:
             raise ValueError(f"c must be a vector with one entry a variable, not of shape {c.shape}")
         Q = np.diag(np.zeros_like(c)) if Q is None else dense(Q)
-        if Q.shape != c.shape * 2 or abs(Q - Q.T).max() > 1e-6 * abs(Q).max():
+        if Q.shape != c.shape * 2 or not is_symmetric(Q):
             raise ValueError(f"Q must be a symmetric {len(c)} × {len(c)} matrix, to match c")
         self.c, self.Q, self.point_shape = c, Q, c.shape
         self.G, self.h = _rows("G", G, "h", h, c)

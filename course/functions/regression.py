@@ -5,14 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, same_rows
+from course.arguments import NonNegative, checked, matrix_and_vector, takes_lists
 from course.arrays import Array, Indices, Matrix, Scalar
 from course.functions.finite_sums import LinearSum
+from course.functions.margins import check_labelled
 from course.linalg import dense, gram_eigenvalues, identity, scale_rows
 
 __all__ = ["LeastSquares", "Logistic", "sigmoid"]
 
 
+@takes_lists
 def sigmoid(t: Array) -> Array:
     """1/(1 + e⁻ᵗ), without overflow and accurate in both tails."""
     small = np.exp(-abs(t))
@@ -24,20 +26,12 @@ def softplus(t: Array) -> Array:
     return np.maximum(t, 0) + np.log1p(np.exp(-abs(t)))
 
 
-def _check_data(name: str, A: Matrix, target_name: str, target: Array) -> None:
-    if len(A.shape) != 2:
-        raise ValueError(f"{name} must be a matrix with one row a sample, not of shape {A.shape}")
-    if target.ndim != 1:
-        raise ValueError(f"{target_name} must be a vector, not of shape {target.shape}")
-    same_rows(**{name: A, target_name: target})
-
-
 class LeastSquares(LinearSum):
     """‖Ax − b‖²/2. As a finite sum it is the mean of n(aᵢ'x − bᵢ)²/2 over the n rows."""
 
     @checked
     def __init__(self, A: Matrix, b: Array) -> None:
-        _check_data("A", A, "b", b)
+        matrix_and_vector(A=A, b=b)
         self.A, self.b, self.point_shape = A, b, A.shape[1:]
         self.X, self.ridge, self.curvature = A, 0.0, len(b)
 
@@ -78,9 +72,7 @@ class Logistic(LinearSum):
 
     @checked
     def __init__(self, X: Matrix, y: Array, ridge: NonNegative = 0.0) -> None:
-        _check_data("X", X, "y", y)
-        if not (abs(y) == 1).all():
-            raise ValueError("y must hold only -1 and +1; for labels 0 and 1, pass 2 * y - 1")
+        check_labelled(X, y)
         self.X, self.y, self.ridge, self.point_shape = X, y.astype(X.dtype), ridge, X.shape[1:]
 
     def slopes(self, scores: Array, rows: Indices) -> Array:

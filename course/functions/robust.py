@@ -7,15 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from course.arguments import Positive, checked
+from course.arguments import Positive, checked, takes_lists
 from course.arrays import Array, Matrix, Scalar
-from course.functions.entropy import logsumexp, softmax
+from course.functions.probability import logsumexp, softmax
 from course.functions.regression import LeastSquares
 from course.functions.smooth import Huber
 
 __all__ = ["AbsoluteDeviations", "SmoothMax", "WorstGroup"]
 
 
+@takes_lists
 class SmoothMax:
     """width·log(mean(exp(x/width))), which lies below max(x) by at most width·log(len(x))."""
 

@@ -4,42 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import hypot, sqrt
-from typing import Annotated, Any, NamedTuple, Protocol, TypeAlias
+from typing import Annotated, Any, Protocol, TypeAlias
 
-import numpy as np
-
-from course.arguments import NonNegative, checked, real, same_rows
+from course.arguments import NonNegative, checked, matrix_and_vector, real
 from course.arrays import Array, Matrix, Scalar
 from course.linalg import gram_eigenvalues
 from course.oracles import Smooth
+from course.sets.product import Pair
 
-__all__ = ["Bilinear", "Lagrangian", "MaxOverY", "Pair", "SaddleFormula", "field"]
-
-
-class Pair(NamedTuple):
-    """Both players' variables. Pairs add, subtract and scale as vectors do."""
-
-    x: Array
-    y: Array
-
-    def __add__(self, other: Any) -> "Pair":
-        return Pair(self.x + other[0], self.y + other[1])
-
-    def __sub__(self, other: Any) -> "Pair":
-        return Pair(self.x - other[0], self.y - other[1])
-
-    def __mul__(self, scale: Any) -> "Pair":
-        return Pair(scale * self.x, scale * self.y)
-
-    def __rmul__(self, scale: Any) -> "Pair":
-        return self * scale
-
-    def norm(self) -> Scalar:
-        return np.sqrt(np.sum(self.x**2) + np.sum(self.y**2))
-
-
-# Or a NumPy number times a pair would be an array. A NamedTuple's body may hold only fields and methods.
-Pair.__array_ufunc__ = None  # type: ignore[attr-defined]
+__all__ = ["Bilinear", "Lagrangian", "MaxOverY", "SaddleFormula", "field"]
 
 
 def _point(name: str, z: Any) -> Any:
@@ -72,6 +45,7 @@ def check_shapes(shapes: Pair | None, x: Array, y: Array) -> None:
             raise ValueError(f"{name} has shape {given.shape}, but the problem needs shape {wanted}")
 
 
+@checked
 def field(f: Saddle) -> Operator:
     """The operator F(x, y) = (∇ₓf, −∇ᵧf) on Pairs. It is monotone when f is convex in x and concave in y."""
     shapes = getattr(f, "shapes", None)
@@ -150,9 +124,7 @@ class Lagrangian:
 
     @checked
     def __init__(self, f: Smooth, A: Matrix, b: Array) -> None:
-        if len(A.shape) != 2 or b.ndim != 1:
-            raise ValueError(f"A must be a matrix and b a vector, not of shapes {A.shape} and {b.shape}")
-        same_rows(A=A, b=b)
+        matrix_and_vector(A=A, b=b)
         self.f, self.A, self.b, self.shapes = f, A, b, Pair(A.shape[1:], b.shape)
 
     def __call__(self, x: Array, y: Array) -> Scalar:

@@ -2,15 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, wraps
+from math import inf
 
 import numpy as np
 
-from course.arguments import Positive, checked, same_rows
+from course.arguments import Positive, checked, matrix_and_vector
 from course.arrays import Array, Scalar
-from course.linalg import identity
+from course.linalg import identity, is_symmetric
 
 __all__ = ["Formula", "Huber", "Quadratic", "Rosenbrock"]
+
+
+def _shaped_like_x(name: str, slope: Callable[[Array], Array]) -> Callable[[Array], Array]:
+    """A column in place of a vector would broadcast, and silently make the next iterate a matrix."""
+    if not callable(slope):
+        raise TypeError(f"{name} must be a function of x, but its type is {type(slope).__name__}")
+
+    @wraps(slope)
+    def call(x: Array) -> Array:
+        g = slope(x)
+        g = np.array(g) if isinstance(g, list) else g
+        if getattr(g, "ndim", 0) > getattr(x, "ndim", inf):
+            raise ValueError(f"{name}(x) has shape {g.shape}, but x has shape {x.shape}")
+        return g
+
+    return call
 
 
 @dataclass(frozen=True)
@@ -22,6 +39,11 @@ class Formula:
     hess: Callable[[Array], Array] | None = None
     subgrad: Callable[[Array], Array] | None = None
 
+    def __post_init__(self) -> None:
+        for name in ("grad", "subgrad"):
+            if (slope := getattr(self, name)) is not None:
+                object.__setattr__(self, name, _shaped_like_x(name, slope))
+
     def __call__(self, x: Array) -> Scalar:
         return self.value(x)
 
@@ -31,14 +53,10 @@ class Quadratic:
 
     @checked
     def __init__(self, Q: Array, b: Array = None) -> None:
-        if (
-            Q.ndim != 2
-            or Q.shape[0] != Q.shape[1]
-            or not np.allclose(Q, Q.T, atol=1e-6 * float(abs(Q).max()))
-        ):
+        if not is_symmetric(Q):
             raise ValueError("Q must be a symmetric matrix")
         self.Q, self.b = Q, np.zeros_like(Q[0]) if b is None else b
-        same_rows(Q=Q, b=self.b)
+        matrix_and_vector(Q=Q, b=self.b)
         self.point_shape = self.b.shape
 
     def __call__(self, x: Array) -> Scalar:
@@ -51,7 +69,6 @@ class Quadratic:
         return self.Q
 
     def prox(self, v: Array, step: float) -> Array:
-
         return np.linalg.solve(identity(v) + step * self.Q, v + step * self.b)
 
     @cached_property

@@ -2,7 +2,6 @@
 
 from course.methods.acceleration import *
 from course.methods.alternating import *
-from course.methods.averaging import *
 from course.methods.blocks import *
 from course.methods.conditional_gradient import *
 from course.methods.coordinate import *
@@ -30,6 +29,7 @@ from course.methods.smoothing import *
 from course.methods.softmax_coordinates import *
 from course.methods.splitting import *
 from course.methods.stochastic import *
+from course.methods.streams import *
 from course.methods.subgradient import *
 from course.methods.variance_reduction import *
 from course.methods.wolfe import *

@@ -8,7 +8,7 @@ import numpy as np
 
 from course.arguments import Count, Fraction, Positive, checked
 from course.arrays import Array
-from course.methods.line_search import MOST_TRIALS
+from course.methods.line_search import MOST_TRIALS, rounding_error
 from course.oracles import Proximable, Smooth
 from course.status import Ending, Status
 
@@ -95,7 +95,7 @@ def backtracking_fista(
         yield x
         x_old, t_old = x, t
         value, slope = f(y), f.grad(y)
-        rounding = 10 * np.finfo(x.dtype).eps * abs(value)  # no reason to shrink
+        rounding = rounding_error(value, x)  # no reason to shrink
         for _ in range(MOST_TRIALS):
             x = g.prox(y - step * slope, step)
             if f(x) - value <= np.vdot(slope + (x - y) / (2 * step), x - y) + rounding:

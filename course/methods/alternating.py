@@ -5,10 +5,11 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from course.arguments import Positive, checked
+from course.arguments import Positive, checked, checked_by
 from course.arrays import Array, Indices, Scalar
-from course.functions.entropy import logsumexp
+from course.functions.probability import log_weights, logsumexp
 from course.oracles import Projectable
+from course.sets.product import Pair
 from course.status import Ending, Status
 
 __all__ = [
@@ -22,11 +23,6 @@ __all__ = [
 ]
 
 T = TypeVar("T")
-
-
-class Blocks(NamedTuple):
-    x: Array
-    y: Array
 
 
 class Transport(NamedTuple):
@@ -52,7 +48,7 @@ class Latent(Protocol[T]):
 @checked
 def alternating_minimization(
     best_x: Callable[[Array], Array], best_y: Callable[[Array], Array], x: Array
-) -> Iterator[Blocks]:  # fmt: skip
+) -> Iterator[Pair]:  # fmt: skip
     """Minimize f(x, y) over y for the present x, then over x for that y, and so on.
 
     Assumes: `best_x(y)` and `best_y(x)` are those minimizers. To reach the minimum, f must be convex, and
@@ -63,7 +59,7 @@ def alternating_minimization(
     """
     while True:
         y = best_y(x)
-        yield Blocks(x, y)
+        yield Pair(x, y)
         x = best_x(y)
 
 
@@ -101,7 +97,15 @@ def dykstra(C: Projectable, D: Projectable, x: Array) -> Iterator[Array]:
         q = y + q - x
 
 
-@checked
+def check_masses(cost: Array, a: Array, b: Array) -> None:
+    for name, mass in (("a", a), ("b", b)):
+        if mass.ndim != 1 or (mass < 0).any() or abs(mass.sum() - 1) > 1e-5:
+            raise ValueError(f"{name} must be a vector with no negative entry that sums to 1")
+    if cost.shape != a.shape + b.shape:
+        raise ValueError(f"cost has shape {cost.shape}, but a and b call for {a.shape + b.shape}")
+
+
+@checked_by(check_masses)
 def sinkhorn(
     cost: Array, a: Array, b: Array, *, width: Positive
 ) -> Iterator[Transport]:  # fmt: skip
@@ -115,23 +119,13 @@ def sinkhorn(
     Origin: Sinkhorn (1964); for transport, Cuturi (2013).
     Lecture: 12.
     """
-    log_a, log_b = _log_masses(cost, a, b)
+    log_a, log_b = log_weights(a), log_weights(b)
     u = np.zeros_like(a)
     while True:
         from_rows = log_a[:, None] + (u[:, None] - cost) / width
         v = -width * logsumexp(from_rows, axis=0)
         yield Transport(np.exp(from_rows + log_b + v / width), u, v)
         u = -width * logsumexp(log_b + (v - cost) / width, axis=1)
-
-
-def _log_masses(cost: Array, a: Array, b: Array) -> tuple[Array, Array]:
-    for name, mass in (("a", a), ("b", b)):
-        if mass.ndim != 1 or (mass < 0).any() or abs(mass.sum() - 1) > 1e-5:
-            raise ValueError(f"{name} must be a vector with no negative entry that sums to 1")
-    if cost.shape != (len(a), len(b)):
-        raise ValueError(f"cost has shape {cost.shape}, but a and b call for {(len(a), len(b))}")
-    with np.errstate(divide="ignore"):
-        return np.log(a), np.log(b)
 
 
 def squared_distances(X: Array, Y: Array) -> Array:
@@ -141,7 +135,14 @@ def squared_distances(X: Array, Y: Array) -> Array:
     return np.maximum(np.einsum("ij,ij->i", X, X)[:, None] - 2 * (X @ Y.T) + (Y * Y).sum(axis=1), 0)
 
 
-@checked
+def check_centres(X: Array, centres: Array) -> None:
+    if X.ndim != 2 or centres.shape[1:] != X.shape[1:] or len(centres) == 0:
+        raise ValueError(
+            f"X and centres must be matrices of rows of one length, not {X.shape} and {centres.shape}"
+        )
+
+
+@checked_by(check_centres)
 def k_means(X: Array, centres: Array) -> Iterator[Clusters]:
     """Minimize the rows' squared distances to their nearest centres: assign, then average.
 
@@ -152,7 +153,6 @@ def k_means(X: Array, centres: Array) -> Iterator[Clusters]:
     Origin: Steinhaus (1956); Lloyd (1957).
     Lecture: 12.
     """
-    _check_centres(X, centres)
     one_hot = np.eye(len(centres), dtype=X.dtype, like=X)
     while True:
         distances = squared_distances(X, centres)
@@ -163,13 +163,7 @@ def k_means(X: Array, centres: Array) -> Iterator[Clusters]:
         centres = np.where(sizes > 0, members @ X / np.maximum(sizes, 1), centres)
 
 
-def _check_centres(X: Array, centres: Array) -> None:
-    if X.ndim != 2 or centres.shape[1:] != X.shape[1:] or len(centres) == 0:
-        raise ValueError(
-            f"X and centres must be matrices of rows of one length, not {X.shape} and {centres.shape}"
-        )
-
-
+@checked
 def expectation_maximization(model: Latent[T], x: T) -> Ending[T]:
     """Maximize a likelihood by inferring the hidden variables, then fitting to them.
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.arguments import Count, NonNegative, checked
+from course.arguments import Count, NonNegative, checked, checked_by
 from course.arrays import Array, Matrix
 from course.functions.penalties import L1, soft_threshold
-from course.functions.precision import PrecisionLoss
+from course.functions.precision import PrecisionLoss, log_det
 from course.functions.regression import LeastSquares
-from course.linalg import squared_column_norms
+from course.linalg import is_symmetric, squared_column_norms
 from course.status import Ending, Status
 
 __all__ = ["graphical_lasso", "working_set_lasso"]
@@ -68,7 +68,12 @@ def _improve(A: Matrix, b: Array, weights: Array, x: Array) -> Array:
     return x
 
 
-@checked
+def check_definite(x: Array) -> None:
+    if not is_symmetric(x) or not np.isfinite(log_det(x)):
+        raise ValueError("x must be symmetric and positive definite")
+
+
+@checked_by(check_definite)
 def graphical_lasso(
     f: PrecisionLoss, x: Array, *, weight: NonNegative
 ) -> Iterator[Array]:  # fmt: skip
@@ -82,7 +87,7 @@ def graphical_lasso(
     Origin: Friedman, Hastie and Tibshirani (2008); this primal form follows Mazumder and Hastie (2012).
     Lecture: 13.
     """
-    K, S = f.definite("x", x), f.S
+    K, S = x, f.S
     while True:
         yield K
         K, W = K.copy(), np.linalg.inv(K)

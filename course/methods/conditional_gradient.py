@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import count
-from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from course.arguments import Positive, checked
+from course.arguments import Positive, checked, checked_by
 from course.arrays import Array, Scalar
+from course.methods.line_search import segment_step
 from course.oracles import LinearMinimizable, Projectable, Smooth
 from course.sets.polytopes import Hull, Simplex, one_hot_like
 from course.status import Ending, Status
@@ -19,10 +19,7 @@ __all__ = [
     "exact_frank_wolfe",
     "frank_wolfe",
     "frank_wolfe_gap",
-    "segment_step",
 ]
-
-MOST_TRIALS = 60
 
 
 class Combination(NamedTuple):
@@ -68,7 +65,14 @@ def exact_frank_wolfe(f: Smooth, C: LinearMinimizable, x: Array) -> Iterator[Arr
         x = x + segment_step(f, x, d, np.vdot(g, d)) * d
 
 
-@checked
+def check_weights(C: Hull, weights: Array) -> None:
+    if weights.shape != C.vertices.shape[:1]:
+        raise ValueError(f"weights has shape {weights.shape}, but C has {len(C.vertices)} vertices")
+    if (weights < 0).any() or not Simplex().contains(weights):
+        raise ValueError("weights must be zero or positive, and sum to 1")
+
+
+@checked_by(check_weights)
 def away_frank_wolfe(f: Smooth, C: Hull, weights: Array) -> Ending[Combination]:
     """Minimize f over a polytope: go towards the best vertex or leave the worst.
 
@@ -79,7 +83,7 @@ def away_frank_wolfe(f: Smooth, C: Hull, weights: Array) -> Ending[Combination]:
     Origin: Wolfe (1970); the rate is Lacoste-Julien and Jaggi's (2015).
     Lecture: 06.
     """
-    V = check_weights(C, weights)
+    V = C.vertices
     while True:
         x = weights @ V
         yield Combination(x, weights)
@@ -121,36 +125,3 @@ def frank_wolfe_gap(f: Smooth, C: LinearMinimizable, x: Array) -> Scalar:
     """How far f's tangent plane at x falls within C. For a convex f this is at least f(x) − f*."""
     g = f.grad(x)
     return np.vdot(g, x - C.lmo(g))
-
-
-def check_weights(C: Hull, weights: Array) -> Array:
-    """C's vertices, once it is clear that these weights mix them."""
-    if weights.shape != C.vertices.shape[:1]:
-        raise ValueError(f"weights has shape {weights.shape}, but C has {len(C.vertices)} vertices")
-    if (weights < 0).any() or not Simplex().contains(weights):
-        raise ValueError("weights must be zero or positive, and sum to 1")
-    return C.vertices
-
-
-def segment_step(f: Smooth, x: Array, d: Array, slope: Scalar) -> float:
-    """The t in [0, 1] that minimizes a convex f(x + td), whose slope at 0 is given.
-
-    It finds the slope's zero by false position in the Illinois form, which on a quadratic takes one step.
-    """
-    old, old_slope = 0.0, float(slope)
-    if not old_slope < 0:
-        return 0.0
-    new, new_slope = 1.0, float(np.vdot(f.grad(x + d), d))
-    if new_slope <= 0:
-        return 1.0
-    flat = sqrt(np.finfo(x.dtype).eps) * -old_slope
-    for _ in range(MOST_TRIALS):
-        t = (old * new_slope - new * old_slope) / (new_slope - old_slope)
-        if not min(old, new) < t < max(old, new):  # as when f is infinitely steep at the far end
-            t = (old + new) / 2
-        found = float(np.vdot(f.grad(x + t * d), d))
-        if abs(found) <= flat or abs(new - old) <= 1e-12 * t:
-            break
-        old, old_slope = (new, new_slope) if (found < 0) != (new_slope < 0) else (old, old_slope / 2)
-        new, new_slope = t, found
-    return t

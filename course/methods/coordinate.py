@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
-from typing import TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
@@ -23,7 +23,15 @@ __all__ = [
     "shuffled_order",
 ]
 
-Order: TypeAlias = Iterable[Sequence[int]]
+
+def _sweeps(name: str, order: Any) -> Any:
+    flat = isinstance(order, Sequence) and any(map(np.isscalar, order))
+    if flat or not isinstance(order, Iterable):
+        raise TypeError(f"{name} must be a stream of sweeps, such as cyclic_order(d), not {order!r}")
+    return order
+
+
+Order: TypeAlias = Annotated[Iterable[Sequence[int]], _sweeps]
 """Sweeps, each a list of the coordinates to update."""
 
 

@@ -8,6 +8,8 @@ where (λ, τ) ≥ 0 and (s, κ) ≥ 0 are complementary. If τ > 0 then (x, λ,
 that there is no optimum. All of it is dense and in float64, whatever the problem's own form.
 """
 
+from math import inf
+
 import numpy as np
 
 from course.arrays import Array, beside, to_host
@@ -16,6 +18,9 @@ from course.linalg import solve
 from course.status import Status
 
 ACCURACY = 1e-10
+LAST_ACCURACY = 1e-8  # accepted once rounding has stopped all progress
+DISTANT = 1e4
+NOISE = 1e-12  # what rounding leaves of a zero, beside numbers near 1
 REGULARIZATION = 1e-12  # keeps Newton's system solvable when equalities repeat or a variable is free
 
 
@@ -34,6 +39,25 @@ def typical(v: Array) -> float:
     return float(np.quantile(sizes[sizes > 0], 0.5, method="lower")) if sizes.any() else 0.0
 
 
+def typical_cost(c: Array) -> float:
+    """The typical entry, leaving out prohibitive ones such as a penalty of 1e8, which may be the majority."""
+    sizes = abs(to_host(c))
+    usual = typical(sizes)
+    least = sizes[sizes > NOISE * usual].min(initial=usual)
+    return typical(sizes[sizes <= DISTANT * least]) if usual > DISTANT * least else usual
+
+
+def distant_bounds(b: Array, h: Array, reach: float) -> np.ndarray:
+    """Which of the bounds h are far beyond the problem's other lengths, if they would set its scale.
+
+    Bounds such as |x| ≤ 1e8 can outnumber the rest, and ten digits of them leave two of the answer.
+    """
+    b, h = abs(to_host(b)), to_host(h)
+    forced = max(b.max(initial=0), -h.min(initial=0))  # no feasible point is much nearer to zero
+    near = max(forced, h[h > NOISE].min(initial=min(reach or 1, 1)))
+    return (h > DISTANT * near) & (typical(np.concatenate([b, h])) > DISTANT * near)
+
+
 class Embedding:
     """The system for one problem, rescaled so that its data are near 1."""
 
@@ -46,11 +70,13 @@ class Embedding:
 
         d = equilibrate(M[:-1, :-1])
         curvature = typical(np.diag(problem.Q) * d[:n] ** 2)
-        length, slope = typical((d * side)[n:]), typical((d * side)[:n])
-        length = length or slope / (curvature or 1) or 1
+        length, slope = typical((d * side)[n:]), typical_cost((d * side)[:n])
+        loose, reach = slice(n + equalities, None), slope / (curvature or inf)
+        self.distant = distant_bounds((d * side)[n : loose.start], (d * side)[loose], reach)
+        length = length if length > NOISE * min(reach, 1) else reach or 1
         slope = slope or length * curvature or 1
-        loose = slice(n + equalities, None)
-        d[loose] /= np.maximum((d * side)[loose] / length, 1)  # a distant bound starts with a slack to match
+        self.looseness = np.maximum((d * side)[loose] / length, 1)
+        d[loose] /= self.looseness  # a loose bound starts with a slack to match
         d[:n] *= length
         d[n:] *= slope
         M[:-1, :-1] *= d * d[:, None] / (length * slope)
@@ -59,7 +85,7 @@ class Embedding:
 
         self.M, self.Q, self.n, self.free = M, M[:n, :n], n, n + equalities
         self.units, self.dtype = d, problem.c.dtype
-        self.signed = slice(self.free, None)
+        self.signed, self.last_error = slice(self.free, None), inf
 
     def start(self) -> tuple[Array, Array]:
         u = beside(np.arange(len(self.M)) >= self.free, self.M)
@@ -96,14 +122,23 @@ class Embedding:
         n, M, x, tau = self.n, self.M, u[: self.n], u[-1]
         errors = abs(self.residual(u, w)) / (abs(M) @ abs(u) + tau)
         gap = u[self.free : -1] @ w[:-1] / tau / (abs(M[-1, :n] @ x) + tau / 100)
-        if (errors.max() <= ACCURACY) & (gap <= ACCURACY) & (w[-1] < tau):
+        error = np.maximum(errors.max(), gap)
+        stuck, self.last_error = error > self.last_error / 2, error
+        if ((error <= ACCURACY) | stuck & (error <= LAST_ACCURACY)) & (w[-1] < tau):
             return Status.CONVERGED
         # Farkas: no x is feasible if A'ν + G'λ = 0 and b'ν + h'λ < 0.
         if abs(M[:n, n:-1] @ u[n:-1]).max() < ACCURACY * (M[-1, n:-1] @ u[n:-1]):
             return Status.INFEASIBLE
         # A ray has c'x < 0, Ax = 0, Gx ≤ 0 and x'Qx = 0. (Rounding would keep Qx itself near √eps.)
         fall, moved = M[-1, :n] @ x, M[:-1, :n] @ x
-        faults = [abs(moved[n : self.free]) * fall, -moved[self.free :] * fall, (x @ moved[:n])[None]]
-        if (fall > 0) & (np.concatenate(faults).max() < ACCURACY * fall**2):
+        faults = [
+            abs(moved[n : self.free]) * fall,
+            -moved[self.free :] * self.looseness * fall,
+            (x @ moved[:n])[None],
+        ]
+        # Beside a huge cost, even a slight fault could be what pays for the fall.
+        allowed = ACCURACY / np.maximum(abs(M[-1, :n]).max() / 1e6, 1) * fall**2
+        steep = fall > 1e-6 * np.sqrt(abs(x) @ abs(self.Q) @ abs(x))  # or rounding could hide x'Qx
+        if steep & (np.concatenate(faults).max() < allowed):
             return Status.UNBOUNDED
         return None

@@ -5,11 +5,11 @@ from itertools import count
 
 import numpy as np
 
-from course.arguments import Positive, checked
+from course.arguments import Positive, checked_by
 from course.arrays import Array, Matrix
-from course.functions.entropy import softmax
-from course.functions.mirror_maps import check_probabilities, log_weights
-from course.functions.saddle import Pair, check_shapes
+from course.functions.probability import check_probabilities, log_weights, softmax
+from course.functions.saddle import check_shapes
+from course.sets.product import Pair
 
 __all__ = ["best_response", "best_response_dynamics", "fictitious_play", "hedge", "regret_matching"]
 
@@ -27,22 +27,21 @@ def best_response(gains: Array) -> Array:
     return (np.arange(len(gains), like=gains) == gains.argmax()).astype(gains.dtype)
 
 
-@checked
+@checked_by(check_strategies)
 def best_response_dynamics(A: Matrix, x: Array, y: Array) -> Iterator[Pair]:
     """Play max-min x'Ay by answering only the opponent's last move.
 
     Assumes: x and y are probability vectors.
-    Guarantee: None. It cycles on rock-paper-scissors, and in general even its averages miss the equilibrium.
+    Guarantee: none. It cycles on rock-paper-scissors, and in general even its averages miss the equilibrium.
     Origin: Cournot (1838).
     Lecture: 07.
     """
-    check_strategies(A, x, y)
     while True:
         yield Pair(x, y)
         x, y = best_response(A @ y), best_response(-(A.T @ x))
 
 
-@checked
+@checked_by(check_strategies)
 def fictitious_play(A: Matrix, x: Array, y: Array) -> Iterator[Pair]:
     """Solve max-min x'Ay: each player answers the mean of the other's past moves.
 
@@ -54,14 +53,13 @@ def fictitious_play(A: Matrix, x: Array, y: Array) -> Iterator[Pair]:
     Origin: Brown (1951); Robinson (1951) proved convergence; the slow case is by Daskalakis and Pan (2014).
     Lecture: 07.
     """
-    check_strategies(A, x, y)
     for rounds in count(2):
         yield Pair(x, y)
         row, column = best_response(A @ y), best_response(-(A.T @ x))
         x, y = x + (row - x) / rounds, y + (column - y) / rounds
 
 
-@checked
+@checked_by(check_strategies)
 def hedge(
     A: Matrix, x: Array, y: Array, *, step_x: Positive, step_y: Positive
 ) -> Iterator[Pair]:  # fmt: skip
@@ -74,7 +72,6 @@ def hedge(
     Origin: Littlestone and Warmuth (1994); Freund and Schapire (1997, 1999).
     Lecture: 07.
     """
-    check_strategies(A, x, y)
     score_x, score_y = log_weights(x), log_weights(y)
     while True:
         yield Pair(x, y)
@@ -83,7 +80,7 @@ def hedge(
         x, y = softmax(score_x), softmax(score_y)
 
 
-@checked
+@checked_by(check_strategies)
 def regret_matching(A: Matrix, x: Array, y: Array) -> Iterator[Pair]:
     """Solve max-min x'Ay: play each action in proportion to its positive regret.
 
@@ -94,7 +91,6 @@ def regret_matching(A: Matrix, x: Array, y: Array) -> Iterator[Pair]:
     Origin: Hart and Mas-Colell (2000), from Blackwell's approachability (1956).
     Lecture: 07.
     """
-    check_strategies(A, x, y)
     regret_x, regret_y = np.zeros_like(x), np.zeros_like(y)
     while True:
         yield Pair(x, y)

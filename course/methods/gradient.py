@@ -19,7 +19,7 @@ def gradient_descent(f: Smooth, x: Array, *, step: Positive) -> Iterator[Array]:
 
     Assumes: f is L-smooth, and step < 2/L.
     Guarantee: `gradient_descent`, `gradient_descent_sharp`, `gradient_descent_strongly_convex`,
-        `gradient_descent_nonconvex`.
+        `gradient_descent_nonconvex`, `gradient_descent_any_step`.
     Origin: Cauchy (1847).
     Lecture: 02.
     """

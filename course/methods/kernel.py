@@ -5,8 +5,9 @@ from typing import Protocol
 
 import numpy as np
 
-from course.arguments import Positive, checked, same_rows
+from course.arguments import Positive, checked, checked_by, same_rows
 from course.arrays import Array
+from course.methods.alternating import squared_distances
 from course.status import Ending, Status
 
 __all__ = ["gaussian_kernel", "kernel_sgd"]
@@ -22,13 +23,10 @@ def gaussian_kernel(X: Array, Z: Array, width: Positive) -> Array:
     """exp(−‖x − z‖²/(2·width²)) for each row x of X and each row z of Z."""
     if X.ndim != 2 or X.shape[1:] != Z.shape[1:]:
         raise ValueError(f"X and Z must be matrices with the same columns, not {X.shape} and {Z.shape}")
-    centre = Z.mean(axis=0)  # far from the origin, the expansion below would cancel
-    X, Z = X - centre, Z - centre
-    squares = np.sum(X**2, axis=1)[:, None] + np.sum(Z**2, axis=1) - 2 * (X @ Z.T)
-    return np.exp(np.maximum(squares, 0) / (-2 * width**2))
+    return np.exp(squared_distances(X, Z) / (-2 * width**2))
 
 
-@checked
+@checked_by(lambda K, a: same_rows(K=K, a=a))
 def kernel_sgd(
     loss: Surrogate, K: Array, samples: Iterable[tuple[int, int]], a: Array, *,
     step: Positive, radius: Positive,
@@ -44,7 +42,6 @@ def kernel_sgd(
     Origin: Kivinen, Smola and Williamson (2004); for structured losses, Osokin, Bach and Lacoste-Julien (2017).
     Lecture: s6.
     """
-    same_rows(K=K, a=a)
     yield a
     norm2 = np.vdot(a, K @ a)
     for i, y in samples:

@@ -2,25 +2,22 @@
 
 import numpy as np
 
-from course.arguments import checked, same_rows
+from course.arguments import checked_by, matrix_and_vector
 from course.arrays import Array, Matrix
 from course.linalg import dense
 
 __all__ = ["least_squares_normal", "least_squares_qr"]
 
 
-def _check_tall(A: Matrix, b: Array) -> None:
+def check_tall(A: Matrix, b: Array) -> None:
     if len(A.shape) != 2 or A.shape[0] < A.shape[1]:
         raise ValueError(f"A must be a matrix with no more columns than rows, not of shape {A.shape}")
-    if b.ndim != 1:
-        raise ValueError(f"b must be a vector, not of shape {b.shape}")
-    same_rows(A=A, b=b)
+    matrix_and_vector(A=A, b=b)
 
 
-@checked
+@checked_by(check_tall)
 def least_squares_qr(A: Matrix, b: Array) -> Array:
     """The minimizer of ‖Ax − b‖ from A = QR, which never squares A's condition number."""
-    _check_tall(A, b)
     Q, R = np.linalg.qr(dense(A))
     noise = 4 * len(R) * float(np.finfo(R.dtype).eps) * np.linalg.norm(R, axis=0)
     if (abs(R.diagonal()) <= noise).any():
@@ -28,8 +25,7 @@ def least_squares_qr(A: Matrix, b: Array) -> Array:
     return np.linalg.solve(R, Q.T @ b)
 
 
-@checked
+@checked_by(check_tall)
 def least_squares_normal(A: Matrix, b: Array) -> Array:
     """The minimizer of ‖Ax − b‖ from A'Ax = A'b, which can lose twice as many digits as QR."""
-    _check_tall(A, b)
     return np.linalg.solve(dense(A.T @ A), A.T @ b)

@@ -1,11 +1,13 @@
 """How far to go along a descent direction. Every search gives up after a bounded number of trials."""
 
+from math import sqrt
+
 import numpy as np
 
 from course.arrays import Array, Scalar
 from course.oracles import Function, Smooth
 
-__all__ = ["backtrack", "exact_step"]
+__all__ = ["backtrack", "exact_step", "segment_step"]
 
 MOST_TRIALS = 100
 
@@ -41,3 +43,27 @@ def exact_step(f: Smooth, x: Array, d: Array) -> float:
         middle = (low + high) / 2
         low, high = (middle, high) if np.vdot(f.grad(x + middle * d), d) < 0 else (low, middle)
     return low
+
+
+def segment_step(f: Smooth, x: Array, d: Array, slope: Scalar) -> float:
+    """The t in [0, 1] that minimizes a convex f(x + td), whose slope at 0 is given.
+
+    It finds the slope's zero by false position in the Illinois form, which on a quadratic takes one step.
+    """
+    old, old_slope = 0.0, float(slope)
+    if not old_slope < 0:
+        return 0.0
+    new, new_slope = 1.0, float(np.vdot(f.grad(x + d), d))
+    if new_slope <= 0:
+        return 1.0
+    flat = sqrt(np.finfo(x.dtype).eps) * -old_slope
+    for _ in range(MOST_TRIALS):
+        t = (old * new_slope - new * old_slope) / (new_slope - old_slope)
+        if not min(old, new) < t < max(old, new):  # as when f is infinitely steep at the far end
+            t = (old + new) / 2
+        found = float(np.vdot(f.grad(x + t * d), d))
+        if abs(found) <= flat or abs(new - old) <= 1e-12 * t:
+            break
+        old, old_slope = (new, new_slope) if (found < 0) != (new_slope < 0) else (old, old_slope / 2)
+        new, new_slope = t, found
+    return t

@@ -5,7 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from course.arguments import NonNegative, Positive, checked
+from course.arguments import NonNegative, Positive, checked, checked_by
 from course.arrays import Array, Matrix, Scalar
 from course.oracles import Smooth
 from course.status import Ending, Status
@@ -39,7 +39,7 @@ def noise_level(squares: Scalar) -> Scalar:
     return float(np.finfo(squares.dtype).eps) ** 2 * squares
 
 
-@checked
+@checked_by(check_system)
 def richardson(A: Matrix, b: Array, x: Array, *, step: Positive) -> Iterator[Array]:
     """Solve Ax = b by adding a multiple of the residual.
 
@@ -48,13 +48,12 @@ def richardson(A: Matrix, b: Array, x: Array, *, step: Positive) -> Iterator[Arr
     Origin: Richardson (1911).
     Lecture: 01.
     """
-    check_system(A, b, x)
     while True:
         yield x
         x = x + step * (b - A @ x)
 
 
-@checked
+@checked_by(check_system, check_spectrum)
 def chebyshev(
     A: Matrix, b: Array, x: Array, *, mu: Positive, L: Positive
 ) -> Iterator[Array]:  # fmt: skip
@@ -65,8 +64,6 @@ def chebyshev(
     Origin: Flanders and Shortley (1950); Golub and Varga (1961).
     Lecture: 01.
     """
-    check_system(A, b, x)
-    check_spectrum(mu, L)
     step, rate = 2 / (L + mu), (L - mu) / (L + mu)
     yield x
     x_old, x, omega = x, x + step * (b - A @ x), 2.0
@@ -94,15 +91,14 @@ def heavy_ball(
         x_old, x = x, x - step * f.grad(x) + momentum * (x - x_old)
 
 
-@checked
+@checked_by(check_spectrum)
 def heavy_ball_tuning(*, mu: Positive, L: Positive) -> dict[str, float]:
     """Polyak's step and momentum for a quadratic: `heavy_ball(f, x, **heavy_ball_tuning(mu=mu, L=L))`."""
-    check_spectrum(mu, L)
     total = sqrt(L) + sqrt(mu)
     return {"step": 4 / total**2, "momentum": ((sqrt(L) - sqrt(mu)) / total) ** 2}
 
 
-@checked
+@checked_by(check_system)
 def conjugate_gradient(A: Matrix, b: Array, x: Array) -> Ending[Array]:
     """Solve Ax = b by exact searches along conjugate directions: pᵢ'Apⱼ = 0.
 
@@ -115,7 +111,6 @@ def conjugate_gradient(A: Matrix, b: Array, x: Array) -> Ending[Array]:
     Origin: Hestenes and Stiefel (1952).
     Lecture: 01.
     """
-    check_system(A, b, x)
     r = b - A @ x
     p, rr = r.copy(), r @ r
     noise = noise_level(b @ b + rr)
@@ -133,7 +128,7 @@ def conjugate_gradient(A: Matrix, b: Array, x: Array) -> Ending[Array]:
         p += r
 
 
-@checked
+@checked_by(check_system)
 def preconditioned_conjugate_gradient(
     A: Matrix, b: Array, x: Array, *, precondition: Callable[[Array], Array]
 ) -> Ending[Array]:
@@ -146,7 +141,6 @@ def preconditioned_conjugate_gradient(
     Origin: Concus, Golub and O'Leary (1976).
     Lecture: 01.
     """
-    check_system(A, b, x)
     r = b - A @ x
     p = z = precondition(r)
     rz = r @ z

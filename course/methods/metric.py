@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arguments import Positive, checked
+from course.arguments import Positive, Schedule, checked
 from course.arrays import Array
 from course.functions.compressors import Compressor
 from course.functions.norms import Norm
-from course.methods.stochastic import Schedule
 from course.oracles import Smooth
 
 __all__ = ["compressed_descent", "error_feedback", "sign_descent", "steepest_descent"]

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 from itertools import count
 
-from course.arguments import Positive, checked
+from course.arguments import Positive, Schedule, checked_by
 from course.arrays import Array
-from course.functions.saddle import Pair, Saddle, check_shapes
-from course.methods.stochastic import Schedule
+from course.functions.saddle import Saddle, check_shapes
 from course.oracles import Projectable
-from course.sets.product import WHOLE
+from course.sets.product import WHOLE, Pair
 
 __all__ = ["alternating_descent_ascent", "descent_ascent", "dual_ascent"]
 
@@ -17,7 +16,7 @@ def check_players(f: Saddle, x: Array, y: Array) -> None:
     check_shapes(getattr(f, "shapes", None), x, y)
 
 
-@checked
+@checked_by(check_players)
 def descent_ascent(
     f: Saddle, x: Array, y: Array, *, step: Schedule,
     X: Projectable = WHOLE, Y: Projectable = WHOLE,
@@ -31,14 +30,13 @@ def descent_ascent(
     Origin: Arrow, Hurwicz and Uzawa (1958); with averaging, Bruck (1977), and Nemirovski and Yudin (1978).
     Lecture: 14, 15.
     """
-    check_players(f, x, y)
     for k in count():
         yield Pair(x, y)
         gx, gy = f.grad_x(x, y), f.grad_y(x, y)
         x, y = X.project(x - step(k) * gx), Y.project(y + step(k) * gy)
 
 
-@checked
+@checked_by(check_players)
 def alternating_descent_ascent(
     f: Saddle, x: Array, y: Array, *, step: Schedule,
     X: Projectable = WHOLE, Y: Projectable = WHOLE,
@@ -51,14 +49,13 @@ def alternating_descent_ascent(
     Origin: Arrow, Hurwicz and Uzawa (1958); the bounded orbits are in Bailey, Gidel and Piliouras (2020).
     Lecture: 14, 15.
     """
-    check_players(f, x, y)
     for k in count():
         yield Pair(x, y)
         x = X.project(x - step(k) * f.grad_x(x, y))
         y = Y.project(y + step(k) * f.grad_y(x, y))
 
 
-@checked
+@checked_by(lambda f, y: check_players(f, None, y))
 def dual_ascent(
     f: Saddle, best_x: Callable[[Array], Array], y: Array, *,
     step: Positive, Y: Projectable = WHOLE,
@@ -73,7 +70,6 @@ def dual_ascent(
     Origin: Uzawa (1958).
     Lecture: 14.
     """
-    check_players(f, None, y)
     while True:
         x = best_x(y)
         yield Pair(x, y)

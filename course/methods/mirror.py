@@ -6,11 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from course.arguments import Positive, checked
+from course.arguments import Positive, Schedule, checked, checked_by
 from course.arrays import Array
-from course.functions.entropy import softmax
-from course.functions.mirror_maps import MirrorMap, check_probabilities, check_start, log_weights
-from course.methods.stochastic import Schedule
+from course.functions.mirror_maps import MirrorMap, check_in_domain
+from course.functions.probability import check_probabilities, log_weights, softmax
 from course.oracles import Nonsmooth, Smooth
 
 __all__ = ["dual_averaging", "exponentiated_gradient", "mirror_descent", "signed_exponentiated_gradient"]
@@ -18,12 +17,16 @@ __all__ = ["dual_averaging", "exponentiated_gradient", "mirror_descent", "signed
 Convex: TypeAlias = Smooth | Nonsmooth
 
 
+def check_start(h: MirrorMap, x: Array) -> None:
+    check_in_domain("x", h, x)
+
+
 def subgradient(f: Convex, x: Array) -> Array:
     """f.subgrad(x) if f has one, and otherwise its gradient."""
     return (getattr(f, "subgrad", None) or f.grad)(x)  # type: ignore[union-attr]
 
 
-@checked
+@checked_by(check_start)
 def mirror_descent(
     f: Convex, h: MirrorMap, x: Array, *, step: Schedule
 ) -> Iterator[Array]:  # fmt: skip
@@ -34,13 +37,12 @@ def mirror_descent(
     Origin: Nemirovski and Yudin (1983); as a Bregman proximal step, Beck and Teboulle (2003).
     Lecture: 08.
     """
-    check_start("x", h, x)
     for k in count():
         yield x
         x = h.back(h.grad(x) - step(k) * subgradient(f, x))
 
 
-@checked
+@checked_by(lambda x: check_probabilities("x", x))
 def exponentiated_gradient(f: Convex, x: Array, *, step: Schedule) -> Iterator[Array]:
     """Minimize f over the simplex: scale each weight by exp(−step·slope), normalize.
 
@@ -51,7 +53,6 @@ def exponentiated_gradient(f: Convex, x: Array, *, step: Schedule) -> Iterator[A
     Origin: Kivinen and Warmuth (1997).
     Lecture: 08.
     """
-    check_probabilities("x", x)
     scores = log_weights(x)
     for k in count():
         yield x
@@ -87,7 +88,7 @@ def vertex_weights(x: Array, radius: float) -> Array:
     return np.maximum(np.stack([x, -x]), 0) / radius + spare / (2 * x.size)
 
 
-@checked
+@checked_by(check_start)
 def dual_averaging(
     f: Convex, h: MirrorMap, x: Array, *, step: Schedule
 ) -> Iterator[Array]:  # fmt: skip
@@ -100,7 +101,6 @@ def dual_averaging(
     Origin: Nesterov (2009).
     Lecture: 08.
     """
-    check_start("x", h, x)
     centre, total = h.grad(x), np.zeros_like(x)
     for k in count():
         yield x

@@ -6,8 +6,8 @@ A point is an array or a Pair. For a saddle function f, F is `field(f)` and C is
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from course.arguments import Positive, checked
-from course.functions.mirror_maps import MirrorMap, check_start
+from course.arguments import Positive, checked_by
+from course.functions.mirror_maps import MirrorMap, check_in_domain
 from course.functions.saddle import Operator, Point
 from course.oracles import Projectable
 from course.sets.product import WHOLE
@@ -22,7 +22,12 @@ class LookAhead(NamedTuple):
     ahead: Point
 
 
-@checked
+def check_operator(F: Operator) -> None:
+    if hasattr(F, "grad_x"):
+        raise TypeError("F must be an operator, not a saddle function f: pass field(f)")
+
+
+@checked_by(check_operator)
 def extragradient(
     F: Operator, z: Point, *, step: Positive, C: Projectable = WHOLE
 ) -> Iterator[LookAhead]:  # fmt: skip
@@ -40,7 +45,7 @@ def extragradient(
         z = C.project(z - step * F(ahead))
 
 
-@checked
+@checked_by(check_operator)
 def optimistic_gradient(
     F: Operator, z: Point, *, step: Positive, C: Projectable = WHOLE
 ) -> Iterator[LookAhead]:  # fmt: skip
@@ -61,7 +66,7 @@ def optimistic_gradient(
         z = C.project(z - step * g)
 
 
-@checked
+@checked_by(check_operator, lambda h, z: check_in_domain("z", h, z))
 def mirror_prox(
     F: Operator, h: MirrorMap, z: Point, *, step: Positive
 ) -> Iterator[LookAhead]:  # fmt: skip
@@ -72,7 +77,6 @@ def mirror_prox(
     Origin: Nemirovski (2004).
     Lecture: 16.
     """
-    check_start("z", h, z)
     while True:
         theta = h.grad(z)
         ahead = h.back(theta - step * F(z))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from course.arguments import Count, Fraction, Positive, checked
+from course.arguments import Count, Fraction, Positive, checked, checked_by
 from course.arrays import Array, Scalar
 from course.linalg import identity
 from course.methods.wolfe import evaluate, wolfe_search
@@ -18,7 +18,12 @@ from course.status import Ending, Status
 __all__ = ["barzilai_borwein", "bfgs", "bfgs_update", "lbfgs", "nonlinear_cg", "secant", "two_loop"]
 
 
-@checked
+def check_two_points(x: Array, previous: Array) -> None:
+    if x.size != 1 or previous.shape != x.shape or (previous == x).all():
+        raise ValueError("x and previous must be two different numbers of one shape")
+
+
+@checked_by(check_two_points)
 def secant(f: Smooth, x: Array, previous: Array) -> Ending[Array]:
     """Solve f′ = 0 in one variable by Newton steps, with f″ taken from the last two slopes.
 
@@ -27,8 +32,6 @@ def secant(f: Smooth, x: Array, previous: Array) -> Ending[Array]:
     Origin: the ancient rule of double false position, repeated.
     Lecture: 23.
     """
-    if x.size != 1 or previous.shape != x.shape or (previous == x).all():
-        raise ValueError("x and previous must be two different numbers of one shape")
     g_old = f.grad(previous)
     while True:
         yield x

@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from course.arguments import NonNegative, Positive, checked
+from course.arguments import NonNegative, Positive, Schedule, checked, checked_by
 from course.arrays import Array, beside
 from course.functions.gaussian_smoothing import gaussian_like
 from course.linalg import identity
-from course.methods.stochastic import Schedule
 from course.oracles import Function
 from course.status import Ending, Status
 
@@ -49,6 +48,12 @@ def height(f: Function, x: Array) -> float:
     return inf if np.isnan(value) else value
 
 
+def check_interval(low: float, high: float) -> None:
+    if not (isfinite(high - low) and low < high):
+        raise ValueError(f"low must be below high, both finite, not {low} and {high}")
+
+
+@checked_by(check_interval)
 def golden_section(f: Function, low: float, high: float) -> Ending[Section]:
     """Minimize f on an interval, cutting it by the golden ratio for each new value.
 
@@ -57,8 +62,6 @@ def golden_section(f: Function, low: float, high: float) -> Ending[Section]:
     Origin: Kiefer (1953).
     Lecture: 21.
     """
-    if not (isfinite(high - low) and low < high):
-        raise ValueError(f"low must be below high, both finite, not {low} and {high}")
     x = low + GOLDEN * (high - low)
     value = height(f, x)
     while True:

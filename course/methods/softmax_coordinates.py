@@ -7,8 +7,8 @@ import numpy as np
 
 from course.arguments import checked
 from course.arrays import Array, Matrix
-from course.functions.entropy import softmax
 from course.functions.multiclass import SoftmaxRegression
+from course.functions.probability import softmax
 
 __all__ = ["softmax_coordinate_descent"]
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arguments import Positive, checked
+from course.arguments import Positive, checked, checked_by
 from course.arrays import Array, Matrix
 from course.oracles import Proximable
+from course.sets.product import Pair
 
 __all__ = [
     "accelerated_primal_dual",
@@ -35,9 +36,9 @@ class Copies(NamedTuple):
     u: Array
 
 
-class PrimalAndDual(NamedTuple):
-    x: Array
-    y: Array
+def check_product(A: Matrix, x: Array, y: Array) -> None:
+    if hasattr(A, "shape") and A.shape != (len(y), len(x)):
+        raise ValueError(f"A has shape {A.shape}, but y and x call for {(len(y), len(x))}")
 
 
 @checked
@@ -101,11 +102,11 @@ def admm(f: Proximable, g: Proximable, x: Array, *, step: Positive) -> Iterator[
         u = u + x - z
 
 
-@checked
+@checked_by(check_product)
 def primal_dual_hybrid_gradient(
     f: Proximable, h: Proximable, A: Matrix, x: Array, y: Array,
     *, step: Positive, dual_step: Positive,
-) -> Iterator[PrimalAndDual]:  # fmt: skip
+) -> Iterator[Pair]:  # fmt: skip
     """Find a saddle point of f(x) + ⟨Ax, y⟩ − h(y), using A only in products.
 
     To minimize f(x) + g(Ax), pass h = `Conjugate(g)`.
@@ -115,18 +116,17 @@ def primal_dual_hybrid_gradient(
     Origin: Zhu and Chan (2008); with the extrapolation, Chambolle and Pock (2011).
     Lecture: 17.
     """
-    _check_product(A, x, y)
     while True:
-        yield PrimalAndDual(x, y)
+        yield Pair(x, y)
         x, x_old = f.prox(x - step * (A.T @ y), step), x
         y = h.prox(y + dual_step * (A @ (2 * x - x_old)), dual_step)
 
 
-@checked
+@checked_by(check_product)
 def accelerated_primal_dual(
     f: Proximable, h: Proximable, A: Matrix, x: Array, y: Array,
     *, step: Positive, dual_step: Positive, mu: Positive,
-) -> Iterator[PrimalAndDual]:  # fmt: skip
+) -> Iterator[Pair]:  # fmt: skip
     """Find a saddle point of f(x) + ⟨Ax, y⟩ − h(y) when f is strongly convex.
 
     As x settles, its step shrinks and the dual step grows.
@@ -137,17 +137,11 @@ def accelerated_primal_dual(
     Origin: Chambolle and Pock (2011, 2016).
     Lecture: 17.
     """
-    _check_product(A, x, y)
     ahead = x
     while True:
-        yield PrimalAndDual(x, y)
+        yield Pair(x, y)
         y = h.prox(y + A @ (dual_step * ahead), dual_step)
         x, x_old = f.prox(x - step * (A.T @ y), step), x
         theta = 1 / sqrt(1 + mu * step)
         step, dual_step = theta * step, dual_step / theta
         ahead = x + theta * (x - x_old)
-
-
-def _check_product(A: Matrix, x: Array, y: Array) -> None:
-    if hasattr(A, "shape") and A.shape != (len(y), len(x)):
-        raise ValueError(f"A has shape {A.shape}, but y and x call for {(len(y), len(x))}")

@@ -1,33 +1,16 @@
 """Methods for noisy gradients. The noise is the oracle's: `sgd(Minibatch(f, 32, rng), x, step=0.1)`."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
-from math import cos, inf, pi
-from typing import Annotated, Any, TypeAlias, TypeVar
+from math import cos, pi
 
 import numpy as np
 
-from course.arguments import Count, NonNegative, Positive, checked, number
+from course.arguments import Count, Decay, NonNegative, Positive, Schedule, checked
 from course.arrays import Array
 from course.oracles import Smooth
 
-__all__ = ["adagrad", "adam", "cosine_decay", "every", "sgd", "sgd_momentum"]
-
-T = TypeVar("T")
-
-
-def _schedule(name: str, step: Any) -> Callable[[int], float]:
-    if callable(step):
-        check = number("zero or a positive number", lambda t: 0 <= t < inf)
-        return lambda k: check(f"{name}({k})", step(k))
-    constant = number("a positive number or a function of k", lambda t: 0 < t < inf)(name, step)
-    return lambda k: constant
-
-
-Schedule: TypeAlias = Annotated[Any, _schedule]
-"""One step size, or a function that gives the step from iterate k = 0, 1, ... The method sees a function."""
-
-Decay: TypeAlias = Annotated[float, number("at least 0 and below 1", lambda t: 0 <= t < 1)]
+__all__ = ["adagrad", "adam", "cosine_decay", "sgd", "sgd_momentum"]
 
 
 @checked
@@ -37,7 +20,7 @@ def sgd(f: Smooth, x: Array, *, step: Schedule) -> Iterator[Array]:
     `step` is a number or a function of k. Wrap the stream in `averaged` for the mean iterate.
 
     Assumes: f is convex, and each call of f.grad is an independent, unbiased estimate, as from `Minibatch`.
-    Guarantee: `sgd_averaged`, `sgd_constant_step`, `sgd_decaying_step`.
+    Guarantee: `sgd_averaged`, `sgd_averaged_any_step`, `sgd_constant_step`, `sgd_decaying_step`.
     Origin: Robbins and Monro (1951).
     Lecture: 18.
     """
@@ -53,7 +36,7 @@ def sgd_momentum(
     """Minimize f by steps against a decaying sum of past gradient estimates.
 
     Assumes: f is smooth, and f.grad is unbiased.
-    Guarantee: None better than SGD's. With a small step it has the noise floor of SGD at step/(1 − momentum).
+    Guarantee: none better than SGD's. With a small step it has the noise floor of SGD at step/(1 − momentum).
     Origin: Polyak (1964); Rumelhart, Hinton and Williams (1986) for networks.
     Lecture: 18.
     """
@@ -91,7 +74,7 @@ def adam(
     """Minimize f by a running mean of gradients over their running root mean square.
 
     Assumes: f.grad is unbiased.
-    Guarantee: None for fixed beta1 and beta2: it can move away from the minimizer of a convex f.
+    Guarantee: none for fixed beta1 and beta2: it can move away from the minimizer of a convex f.
     Origin: Kingma and Ba (2015); the counterexample is by Reddi, Kale and Kumar (2018).
     Lecture: 18.
     """
@@ -109,17 +92,3 @@ def adam(
 def cosine_decay(step: NonNegative, steps: Count) -> Callable[[int], float]:
     """The schedule that falls from `step` to zero along half a cosine, in `steps` steps."""
     return lambda k: step * (1 + cos(pi * min(k / steps, 1))) / 2
-
-
-@checked
-def every(steps: Count, method: Iterator[T]) -> Generator[T, None, Any]:
-    """Iterates 0, steps, 2·steps, ... of a method, such as one an epoch; and its last, if it stops."""
-    unseen: list[T] = []
-    for k in count():
-        try:
-            unseen = [next(method)]
-        except StopIteration as stop:
-            yield from unseen
-            return stop.value
-        if k % steps == 0:
-            yield unseen.pop()

@@ -2,22 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import count
-from math import isfinite, sqrt
-from typing import Annotated, TypeAlias
+from math import sqrt
 
 import numpy as np
 
-from course.arguments import Count, checked, number
+from course.arguments import Count, Finite, Schedule, checked, checked_by
 from course.arrays import Array
+from course.functions.finite_sums import check_batch
 from course.functions.margins import Hinge
-from course.methods.stochastic import Schedule
 from course.oracles import Nonsmooth, Projectable
 from course.sets.elementary import Ball
 from course.status import Ending, Status
 
 __all__ = ["pegasos", "polyak_subgradient", "projected_subgradient"]
-
-Finite: TypeAlias = Annotated[float, number("a finite number", isfinite)]
 
 
 @checked
@@ -61,7 +58,13 @@ def polyak_subgradient(
         x = C.project(x - gap / np.vdot(g, g) * g)
 
 
-@checked
+def check_svm(f: Hinge, batch: int) -> None:
+    if f.ridge == 0:
+        raise ValueError("f needs a positive ridge")
+    check_batch(batch, f.n)
+
+
+@checked_by(check_svm)
 def pegasos(
     f: Hinge, x: Array, *, rng: np.random.Generator, batch: Count = 1
 ) -> Iterator[Array]:  # fmt: skip
@@ -74,10 +77,6 @@ def pegasos(
     Origin: Shalev-Shwartz, Singer and Srebro (2007).
     Lecture: 05.
     """
-    if f.ridge == 0:
-        raise ValueError("f needs a positive ridge")
-    if batch > f.n:
-        raise ValueError(f"batch must be at most the number of samples, {f.n}")
     ball, t = Ball(1 / sqrt(f.ridge)), 0
     while True:
         yield x

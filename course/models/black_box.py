@@ -6,9 +6,8 @@ from math import isqrt
 import numpy as np
 from numpy.random import Generator
 
-from course.arguments import Count, NonNegative, Positive, checked
+from course.arguments import Count, Decay, NonNegative, Positive, checked
 from course.arrays import Array, Indices, beside
-from course.methods.stochastic import Decay
 from course.models.attacks import Pixels, pixel_box
 from course.models.network import Network, check_labels
 

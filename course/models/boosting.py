@@ -6,7 +6,7 @@ import numpy as np
 
 from course.arguments import Count, checked, same_rows
 from course.arrays import Array, Scalar, beside, to_host
-from course.functions.entropy import softmax
+from course.functions.probability import softmax
 
 __all__ = ["ExponentialLoss", "Stumps", "adaboost"]
 

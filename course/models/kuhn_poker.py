@@ -7,8 +7,8 @@ import numpy as np
 
 from course.arrays import Array, beside, to_host
 from course.device import to_device
-from course.functions.saddle import Pair
 from course.models.matrix_game import MatrixGame
+from course.sets.product import Pair
 
 __all__ = ["Behaviour", "KuhnPoker"]
 

@@ -11,7 +11,7 @@ import numpy as np
 from course import data
 from course.arguments import Count, checked
 from course.arrays import Array, Indices, Matrix, to_host
-from course.functions.entropy import softmax
+from course.functions.probability import softmax
 
 __all__ = ["LetterFeatures", "film_titles"]
 

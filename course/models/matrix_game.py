@@ -9,9 +9,9 @@ from course.arguments import Count, checked
 from course.arrays import Matrix, Scalar, beside, to_host
 from course.driver import run
 from course.functions.programs import QuadraticProgram
-from course.functions.saddle import Pair
 from course.linalg import dense
 from course.methods.interior import interior_point
+from course.sets.product import Pair
 from course.status import Status
 
 __all__ = ["MatrixGame"]

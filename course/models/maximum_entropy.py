@@ -7,9 +7,9 @@ import numpy as np
 
 from course.arguments import Count, checked
 from course.arrays import Array, Scalar, beside, to_host
-from course.functions.entropy import entropy, logsumexp, softmax
 from course.functions.mirror_maps import EntropyMap, EuclideanMap, ProductMap
-from course.functions.saddle import Pair
+from course.functions.probability import entropy, logsumexp, softmax
+from course.sets.product import Pair
 
 __all__ = ["MaximumEntropy", "binary_patterns", "pairwise_features"]
 

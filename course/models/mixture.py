@@ -7,7 +7,7 @@ import numpy as np
 
 from course.arguments import Count, NonNegative, checked, real
 from course.arrays import Array, Scalar, to_host
-from course.functions.entropy import logsumexp, softmax
+from course.functions.probability import logsumexp, softmax
 from course.linalg import identity
 
 __all__ = ["GaussianMixture", "Mixture", "spread_centres"]

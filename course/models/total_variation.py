@@ -7,7 +7,8 @@ import numpy as np
 from course.arguments import NonNegative, checked
 from course.arrays import Array, Scalar
 from course.methods.acceleration import fista
-from course.methods.splitting import PrimalAndDual, accelerated_primal_dual
+from course.methods.splitting import accelerated_primal_dual
+from course.sets.product import Pair
 
 __all__ = ["ImageGradient", "TotalVariation", "psnr"]
 
@@ -134,7 +135,7 @@ class TotalVariation:
         """FISTA's iterates on the dual."""
         return fista(self.dual, self.discs, self.start, step=1 / self.dual.L)
 
-    def pairs(self) -> Iterator[PrimalAndDual]:
+    def pairs(self) -> Iterator[Pair]:
         """Images x and fields y by `accelerated_primal_dual`, whose images come near the minimum sooner."""
         problem = self.fidelity, self.discs, D, self.noisy, self.start
         return accelerated_primal_dual(*problem, step=1, dual_step=1 / self.dual.L, mu=1)

@@ -4,7 +4,7 @@ from math import inf
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, real, same_rows
+from course.arguments import Finite, NonNegative, checked, matrix_and_vector, takes_lists
 from course.arrays import Array, Matrix, Scalar, to_host
 from course.linalg import dense
 from course.sets.convex import ConvexSet
@@ -22,6 +22,7 @@ def _limit(name: str, value: Scalar) -> Scalar:
     return value if value.dtype.kind == "f" else value.astype(float)
 
 
+@takes_lists
 class Box(ConvexSet):
     """lower ≤ x ≤ upper, entry by entry. A limit is a number or an array, and may be infinite."""
 
@@ -51,6 +52,7 @@ class Box(ConvexSet):
         return float(np.linalg.norm(self.upper - self.lower))
 
 
+@takes_lists
 class Ball(ConvexSet):
     """‖x − center‖₂ ≤ radius. With axis=-1, each row of a matrix has a ball of its own."""
 
@@ -78,12 +80,10 @@ class HalfSpace(ConvexSet):
     """⟨a, x⟩ ≤ b."""
 
     @checked
-    def __init__(self, a: Array, b: float = 0.0) -> None:
+    def __init__(self, a: Array, b: Finite = 0.0) -> None:
         if not a.any():
             raise ValueError("a must not be zero: it is the half-space's normal")
-        if np.ndim(b) != 0:
-            raise ValueError(f"b must be one number, not of shape {np.shape(b)}")
-        self.a, self.b, self.point_shape = a, float(real("b", b)), a.shape
+        self.a, self.b, self.point_shape = a, b, a.shape
 
     def project(self, v: Array) -> Array:
         excess = np.maximum(np.vdot(self.a, v) - self.b, 0)
@@ -96,12 +96,8 @@ class Affine(ConvexSet):
     @checked
     def __init__(self, A: Matrix, b: Array = None) -> None:
         A = dense(A)
-        if A.ndim != 2:
-            raise ValueError(f"A must be a matrix with one row an equation, not of shape {A.shape}")
-        b = np.zeros_like(A[:, 0]) if b is None else b
-        if b.ndim != 1:
-            raise ValueError(f"b must be a vector, not of shape {b.shape}")
-        same_rows(A=A, b=b)
+        b = np.zeros_like(A, shape=A.shape[:1]) if b is None else b
+        matrix_and_vector(A=A, b=b)
         self.A, self.b, self.point_shape = A, b, A.shape[1:]
 
         # With rows of unit length, the rank does not depend on the units of an equation.

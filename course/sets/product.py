@@ -1,12 +1,40 @@
-"""The set that constrains nothing, and the product of two players' sets."""
+"""The product of two sets, the pairs that are its points, and the set that constrains nothing."""
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from course.arrays import Array
-from course.functions.saddle import Pair
+import numpy as np
+
+from course.arrays import Array, Scalar
 from course.oracles import Projectable
 
-__all__ = ["Product", "Whole"]
+__all__ = ["Pair", "Product", "Whole"]
+
+
+class Pair(NamedTuple):
+    """Two blocks of variables, such as two players'. Pairs add, subtract and scale as vectors do."""
+
+    x: Array
+    y: Array
+
+    def __add__(self, other: Any) -> "Pair":
+        return Pair(self.x + other[0], self.y + other[1])
+
+    def __sub__(self, other: Any) -> "Pair":
+        return Pair(self.x - other[0], self.y - other[1])
+
+    def __mul__(self, scale: Any) -> "Pair":
+        return Pair(scale * self.x, scale * self.y)
+
+    def __rmul__(self, scale: Any) -> "Pair":
+        return self * scale
+
+    def norm(self) -> Scalar:
+        return np.sqrt(np.sum(self.x**2) + np.sum(self.y**2))
+
+
+# Or a NumPy number times a pair would be an array. A NamedTuple's body may hold only fields and methods.
+Pair.__array_ufunc__ = None  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import pytest
 from support.homeworks import CODED, needs_sandbox, starting_with
 
 from autograder import Grader
-from course.checks.notebooks import with_answers
 from course.checks.outcomes import observe
+from course.jupyter.notebooks import with_answers
 
 pytestmark = needs_sandbox
 
@@ -62,7 +62,8 @@ def test_the_blank_release_gets_nothing(grade):
     "call",
     [
         "import course; next(course.exact_descent(course.Formula(abs, grad=abs), np.ones(1)))",
-        "from course.methods.gradient import exact_descent as mine; next(mine(None, np.ones(1)))",
+        "from course import Formula; from course.methods.gradient import exact_descent as mine; "
+        "next(mine(Formula(abs, grad=abs), np.ones(1)))",
         "from scipy.optimize import minimize_scalar; minimize_scalar(abs)",
     ],
     ids=["course", "alias", "scipy"],

@@ -45,3 +45,9 @@ def test_no_name_is_exported_twice():
     for module in families:
         home = course.bounds if "bounds" in module.__name__ else course
         assert all(getattr(home, name) is getattr(module, name) for name in module.__all__)
+
+
+@pytest.mark.parametrize("package", [*PACKAGES, course.bounds])
+def test_no_export_hides_the_module_of_its_name(package):
+    modules = [path.stem for path in Path(package.__file__).parent.glob("[a-z]*.py")]
+    assert [name for name in modules if not inspect.ismodule(getattr(package, name))] == []

@@ -3,10 +3,14 @@
 from itertools import islice
 
 import numpy as np
+import pytest
+import scipy.sparse
 from support.standin import Syncs
 
 import course
 from course.arrays import on_gpu
+
+dense_and_sparse = pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
 
 
 def _arrays(x):
@@ -44,3 +48,9 @@ def assert_portable(make, *, syncs=0, steps=8, dtypes=(np.float64, np.float32)):
                 np.testing.assert_array_equal(course.to_host(array), at_yield)
                 scale = np.abs(reference).max(initial=0)
                 np.testing.assert_allclose(at_yield, reference, rtol=tolerance, atol=tolerance * scale)
+
+
+def assert_portable_on_logistic(method, X, y, **limits):
+    """`assert_portable` for `method(f, x)` on a logistic regression, from zero."""
+    start = np.zeros(X.shape[1])
+    assert_portable(lambda put: method(course.Logistic(put(X), put(y), 0.01), put(start)), **limits)

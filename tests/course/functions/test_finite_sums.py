@@ -3,7 +3,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-import scipy.sparse
+from support.devices import dense_and_sparse
 from support.finite_sums import BEST, LOGISTIC, X, Y, term_grad
 
 import course
@@ -11,7 +11,7 @@ import course
 W = np.array([0.3, -1.0, 2.0])
 
 
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 @pytest.mark.parametrize("kind", [course.LeastSquares, lambda X, y: course.Logistic(X, y, 0.5)])
 def test_terms_average_to_the_whole_and_the_sharpest_has_l_max(device, kind, form):
     f = kind(course.to_device(form(X)), course.to_device(Y))

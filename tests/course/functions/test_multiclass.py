@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-import scipy.sparse
 from support.derivatives import central_differences
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 
 import course
 
@@ -26,7 +25,7 @@ def test_only_cross_entropy_pushes_back_when_sure_and_wrong():
     np.testing.assert_allclose(pushes, [1, 0, 0], atol=1e-12)
 
 
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_hessian(form):
     f = course.SoftmaxRegression(form(X), y, ridge=0.1)
     np.testing.assert_allclose(f.hess(W), central_differences(f.grad, W).reshape(12, 12), atol=1e-8)
@@ -58,7 +57,7 @@ def test_bad_data_is_refused(arguments, message):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, kind, form):
     assert_portable(lambda put: course.gradient_descent(kind(put(form(X)), put(y)), put(W), step=1))
 

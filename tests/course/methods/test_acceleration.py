@@ -2,10 +2,9 @@ from math import sqrt
 
 import numpy as np
 import pytest
-import scipy.sparse
 from PEPit import PEP
 from PEPit.functions import ConvexFunction, SmoothConvexFunction
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 from support.worst_case import nth, solve, symbolic, worst_gap
 
 import course
@@ -159,7 +158,7 @@ def test_bad_input_is_refused_by_name():
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     method, syncs = METHODS[name]
     assert_portable(

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-import scipy.sparse
 import sklearn.covariance
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 
 import course
 
@@ -18,7 +17,7 @@ def solve_lasso(lasso, start, **options):
 
 
 @pytest.mark.parametrize("start", [np.zeros(120), np.ones(120, dtype=int)], ids=["zero", "dense integers"])
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_working_sets_close_the_duality_gap(start, form):
     trace = solve_lasso(course.Lasso(form(A), b, 2), start, grow=2).trace
     assert max(trace["gap"][14:]) < 1e-9
@@ -92,7 +91,7 @@ def test_bad_input_is_refused_by_name():
     assert model(-np.eye(6)) == np.inf
 
 
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_working_sets_on_a_device(device, form):
     def make(put):
         return course.working_set_lasso(

@@ -2,11 +2,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import scipy.sparse
 from PEPit import PEP
 from PEPit.functions import ConvexIndicatorFunction, SmoothConvexFunction
 from PEPit.primitive_steps import linear_optimization_step
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 from support.worst_case import nth, solve, symbolic
 
 import course
@@ -132,7 +131,7 @@ def test_weights_that_are_no_mixture_are_refused(weights):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     method, syncs = METHODS[name]
     assert_portable(lambda put: method(course.LeastSquares(put(form(A)), put(b)), put), syncs=syncs, steps=5)

@@ -2,8 +2,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import scipy.sparse
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 
 import course
 from course import bounds
@@ -81,7 +80,7 @@ def test_bad_input_is_refused_by_name():
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     def make(put):
         parts = course.share_out(put(form(X)), put(y), 4, by=put(y))

@@ -2,8 +2,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
-import scipy.sparse
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 
 import course
 from course import bounds
@@ -109,6 +108,6 @@ def test_bad_input_is_named(name):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     assert_portable(lambda put: METHODS[name](put(form(A)), *map(put, GAME.uniform)))

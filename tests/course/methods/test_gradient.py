@@ -2,9 +2,8 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-import scipy.sparse
 from PEPit.functions import SmoothConvexFunction
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 from support.worst_case import worst_gap
 
 import course
@@ -77,7 +76,7 @@ def test_steps_past_convergence_stay_at_the_minimizer(name, start):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     method, syncs = METHODS[name]
     make = lambda put: method(course.LeastSquares(put(form(A)), put(b)), put(np.ones(5)))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 from scipy.optimize import linprog
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 
 import course
 from course import QuadraticProgram
@@ -84,6 +84,8 @@ def test_random_programs_with_ties_repeated_rows_bad_scaling_and_loose_bounds():
         others = [QuadraticProgram(c * unit, Q=Q, G=row[:, None] * G * unit, h=row * h, A=A * unit, b=b)]
         if not ray:
             others.append(QuadraticProgram(c, Q=B.T @ B, G=np.r_[G, [np.ones(n)]], h=np.r_[h, 1e8], A=A, b=b))
+            box = {"G": np.r_[G, np.eye(n), -np.eye(n)], "h": np.r_[h, [1e20 if i % 2 else 1e8] * 2 * n]}
+            others.append(QuadraticProgram(c, Q=B.T @ B, A=A, b=b, **box))
         first = solve(plain)
         assert first.status == expected
         assert expected != "converged" or course.kkt_residuals(plain, first.last).worst < 1e-7
@@ -93,6 +95,44 @@ def test_random_programs_with_ties_repeated_rows_bad_scaling_and_loose_bounds():
             if expected == "converged":
                 assert other(result.last.x) == pytest.approx(plain(first.last.x), abs=1e-6)
     assert len(seen) == 3 and min(seen.values()) >= 10
+
+
+@pytest.mark.parametrize(
+    "data, x",
+    [
+        pytest.param(
+            {"c": [0], "Q": [[8]], "G": [[2], [1]], "h": [0, 1e8]}, [0], id="the only length is distant"
+        ),
+        pytest.param(
+            {"c": [-1], "G": [[-1], [-1], [1]], "h": [1, 2, 1e12]}, [1e12], id="a distant bound binds"
+        ),
+        pytest.param(
+            {"c": [-1], "G": [[-1], [1], [2]], "h": [1, 1e8, 1e8]}, [5e7], id="most bounds are distant"
+        ),
+        pytest.param({"c": [1], "Q": [[8]], "G": [[1]], "h": [1e-17]}, [-1 / 8], id="a zero is rounding"),
+        pytest.param({"c": C, "Q": 1e-14 * np.eye(2), "G": G, "h": H}, [2, 6], id="nearly linear"),
+        pytest.param(
+            {"c": [-1, 1e10, 1e10], "G": np.r_[[[1, 0, 0]], -np.eye(3)], "h": [1, 0, 0, 0]},
+            [1, 0, 0],
+            id="most costs are prohibitive",
+        ),
+    ],
+)
+def test_numbers_of_very_different_sizes_do_not_blur_the_answer(data, x):
+    problem = QuadraticProgram(**data)
+    result = solve(problem)
+    assert result.status == "converged"
+    np.testing.assert_allclose(result.last.x, x, rtol=1e-8, atol=1e-6)
+    assert problem(result.last.x) == pytest.approx(problem(np.array(x)), rel=1e-8, abs=1e-8)
+    assert problem.dual_value(result.last) == pytest.approx(problem(np.array(x)), rel=1e-8, abs=1e-8)
+
+
+def test_a_program_with_no_interior_converges_as_far_as_rounding_allows():
+    G = [[0, -1], [0, 2], [1, -1], [2, 1], [2, 0], [0, -2], [1, 2], [0, -2], [0, 2], [1, 1]]
+    problem = QuadraticProgram([0, 1], Q=[[2, 3], [3, 5]], G=G, h=[0, 0, 2, 0, 3, 1, 2, 1, 1, 1e8])
+    result = solve(problem)
+    assert result.status == "converged"
+    assert course.kkt_residuals(problem, result.last).worst < 1e-8
 
 
 def test_a_problem_that_is_not_convex_is_refused():
@@ -106,7 +146,7 @@ def test_float32_data_gets_the_same_verdict(h, status):
     assert solve(QuadraticProgram(single([1]), G=single([[1], [-1]]), h=single(h))).status == status
 
 
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, form):
     def make(put):
         equality = {"A": put(form(G[:1])), "b": put(np.ones(1))}
@@ -115,6 +155,12 @@ def test_on_a_device(device, form):
         )
 
     assert_portable(make, syncs=4, steps=4)
+
+
+def test_distant_bounds_on_a_device(device):
+    rows, sides = np.r_[G, np.eye(2), -np.eye(2)], np.r_[H, [1e8] * 4]
+    make = lambda put: course.interior_point(QuadraticProgram(put(C), G=put(rows), h=put(sides)))
+    assert_portable(make, steps=4)
 
 
 @pytest.mark.parametrize("name", ["afiro", "israel"])

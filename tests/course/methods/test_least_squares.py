@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-import scipy.sparse
+from support.devices import dense_and_sparse
 
 import course
 
@@ -10,7 +10,7 @@ SOLVERS = [course.least_squares_qr, course.least_squares_normal]
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
 def test_agrees_with_numpy_on_a_device(device, solver, form, dtype):
     x = solver(course.to_device(form(A.astype(dtype))), course.to_device(b.astype(dtype)))

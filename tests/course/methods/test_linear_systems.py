@@ -3,7 +3,8 @@ import pytest
 import scipy.sparse
 import scipy.sparse.linalg
 from numpy.polynomial import Chebyshev
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
+from support.refusals import refusals
 
 import course
 from course import bounds
@@ -133,26 +134,20 @@ def test_chebyshev_solves_a_multiple_of_the_identity_at_once():
     assert path[1:].tolist() == [[1, 2]] * 3
 
 
-@pytest.mark.parametrize(
-    ("build", "message"),
-    [
-        (lambda: course.richardson(A, b, START, step=-1), "step"),
-        (lambda: course.richardson(A, b, START[:3], step=1), "x has shape"),
-        (lambda: course.chebyshev(A, b, START, mu=3, L=2), "mu must not exceed L"),
-        (lambda: course.heavy_ball_tuning(mu=3, L=2), "mu must not exceed L"),
-        (lambda: course.conjugate_gradient(A[:3], b, START), "A has shape"),
-        (lambda: course.conjugate_gradient(A, b[:, None], START), "b must be a vector"),
-        (lambda: course.conjugate_gradient(A, b * np.nan, START), "b holds NaN"),
-        (lambda: jacobi_cg(-A, b, START), "precondition must be positive"),
-    ],
+test_bad_input_is_refused_by_name = refusals(
+    (lambda: course.richardson(A, b, START, step=-1), "step"),
+    (lambda: course.richardson(A, b, START[:3], step=1), "x has shape"),
+    (lambda: course.chebyshev(A, b, START, mu=3, L=2), "mu must not exceed L"),
+    (lambda: course.heavy_ball_tuning(mu=3, L=2), "mu must not exceed L"),
+    (lambda: course.conjugate_gradient(A[:3], b, START), "A has shape"),
+    (lambda: course.conjugate_gradient(A, b[:, None], START), "b must be a vector"),
+    (lambda: course.conjugate_gradient(A, b * np.nan, START), "b holds NaN"),
+    (lambda: jacobi_cg(-A, b, START), "precondition must be positive"),
 )
-def test_bad_input_is_refused_by_name(build, message):
-    with pytest.raises(ValueError, match=message):
-        course.run(build(), 5)
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     method, syncs = METHODS[name]
     assert_portable(lambda put: method(put(form(A)), put(b), put(START)), syncs=syncs)

@@ -2,8 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-import scipy.sparse
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 
 import course
 from course import ScaledSign, TopK, bounds
@@ -117,7 +116,7 @@ def test_steps_past_convergence_stay_at_the_minimizer(name, start):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     assert_portable(lambda put: METHODS[name](course.LeastSquares(put(form(A)), put(b)), put(START), put))
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
-import scipy.sparse
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 
 import course
 from course import Pair, bounds
@@ -99,7 +98,7 @@ def test_a_saddle_point_stays_and_bad_input_is_named(method):
             next(method(course.Bilinear(A), b, y, step=step))
 
 
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, form):
     saddle = lambda put: course.Bilinear(put(form(A)), put(b), put(c), mu=0.5)
     for method in METHODS:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import scipy.optimize
 import scipy.sparse
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 
 import course
 from course import EntropyMap, EuclideanMap, bounds
@@ -132,7 +132,7 @@ def test_bad_input_is_named(name):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     step = lambda k: 0.05 / np.sqrt(k + 1)
     assert_portable(

@@ -2,10 +2,9 @@ from itertools import islice
 
 import numpy as np
 import pytest
-import scipy.sparse
 from PEPit import PEP
 from PEPit.operators import LipschitzStronglyMonotoneOperatorCheap
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 from support.worst_case import solve
 
 import course
@@ -95,7 +94,7 @@ def test_a_solution_stays_and_bad_input_is_named(name):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     field = lambda put: course.field(course.Bilinear(put(form(A))))
     assert_portable(

@@ -7,7 +7,7 @@ import scipy.optimize
 import scipy.sparse
 from PEPit import PEP
 from PEPit.functions import ConvexFunction, ConvexIndicatorFunction, SmoothConvexFunction
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 from support.worst_case import nth, solve, symbolic, worst_gap
 
 import course
@@ -105,7 +105,7 @@ def test_steps_past_convergence_stay_at_the_minimizer(name, start):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     method, syncs = METHODS[name]
     make = lambda put: method(course.LeastSquares(put(form(A)), put(b)), ORTHANT, put(np.ones(5)))

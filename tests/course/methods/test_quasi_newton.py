@@ -2,8 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-import scipy.sparse
-from support.devices import assert_portable
+from support.devices import assert_portable, assert_portable_on_logistic, dense_and_sparse
 
 import course
 
@@ -161,11 +160,10 @@ def test_huge_logits_and_a_zero_gradient(method):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     method, syncs = METHODS[name]
-    make = lambda put: method(course.Logistic(put(form(X)), put(y), 0.01), put(np.zeros(6)))
-    assert_portable(make, syncs=syncs, steps=5)
+    assert_portable_on_logistic(method, form(X), y, syncs=syncs, steps=5)
 
 
 def test_secant_on_a_device(device):

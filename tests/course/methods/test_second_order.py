@@ -2,10 +2,9 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-import scipy.sparse
 from sklearn.linear_model import LogisticRegression
 from support.derivatives import central_differences
-from support.devices import assert_portable
+from support.devices import assert_portable, assert_portable_on_logistic, dense_and_sparse
 
 import course
 from course import bounds
@@ -160,11 +159,10 @@ def test_steps_past_convergence_stay_at_the_minimizer(name, start):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     method, syncs = METHODS[name]
-    make = lambda put: method(course.Logistic(put(form(X)), put(y), 0.01), put(np.zeros(4)))
-    assert_portable(make, syncs=syncs, steps=3)
+    assert_portable_on_logistic(method, form(X), y, syncs=syncs, steps=3)
 
 
 def test_softmax_hessian_on_a_device(device):

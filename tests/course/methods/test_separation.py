@@ -2,8 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-import scipy.sparse
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 
 import course
 from course import bounds
@@ -89,7 +88,7 @@ def test_bad_input_is_refused_by_name(name, arguments, message):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     method, syncs = METHODS[name]
     assert_portable(lambda put: method(put(form(X)), put(y), put(np.ones(4))), syncs=syncs)

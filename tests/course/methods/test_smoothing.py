@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import scipy.optimize
 import scipy.sparse
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 
 import course
 from course import bounds
@@ -100,7 +100,7 @@ def test_bad_input_is_refused_by_name():
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, method, form):
     start = np.ones(4)
     deviations = lambda put: course.AbsoluteDeviations(put(form(A)), put(b))

@@ -2,10 +2,9 @@ from itertools import islice
 
 import numpy as np
 import pytest
-import scipy.sparse
 from PEPit import PEP
 from PEPit.functions import ConvexFunction
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
 from support.worst_case import nth, solve, symbolic
 
 import course
@@ -120,7 +119,7 @@ def test_bad_input_is_refused_by_name():
         course.admm(LASSO.f, LASSO.g, b, step=1)
 
 
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, form):
     for method in METHODS:
         assert_portable(

@@ -1,4 +1,3 @@
-from itertools import islice
 from math import sqrt
 from types import SimpleNamespace
 
@@ -130,16 +129,6 @@ def test_a_schedule_that_turns_negative_is_refused():
 
 def test_cosine_decay_ends_at_zero_and_stays():
     np.testing.assert_allclose(list(map(course.cosine_decay(4, 3), range(5))), [4, 3, 1, 0, 0], atol=1e-15)
-
-
-@pytest.mark.parametrize(("length", "kept"), [(7, [0, 3, 6]), (8, [0, 3, 6, 7])])
-def test_every_keeps_the_last_iterate_and_the_status(length, kept):
-    def method():
-        yield from range(length)
-        return course.Status.CONVERGED
-
-    assert list(islice(course.every(3, method()), 10)) == kept
-    assert course.run(course.every(3, method()), 10).status == "converged"
 
 
 @pytest.mark.parametrize("method", METHODS)

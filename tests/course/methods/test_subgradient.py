@@ -2,9 +2,9 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import scipy.sparse
 from PEPit.functions import ConvexLipschitzFunction
-from support.devices import assert_portable
+from support.devices import assert_portable, dense_and_sparse
+from support.refusals import refusals
 from support.worst_case import worst_gap
 
 import course
@@ -108,24 +108,18 @@ def test_pegasos_obeys_its_bound_in_the_mean(best):
     assert limit.check(upper, k=24 * np.arange(13)) > 0.02
 
 
-@pytest.mark.parametrize(
-    ("build", "message"),
-    [
-        (lambda: course.projected_subgradient(SVM, EVERYWHERE, np.zeros(4), step=-1), "step"),
-        (lambda: course.projected_subgradient(SVM, EVERYWHERE, np.zeros(3), step=1), "x has shape"),
-        (lambda: course.polyak_subgradient(SVM, EVERYWHERE, np.zeros(4), optimum=np.nan), "optimum"),
-        (lambda: course.pegasos(course.Hinge(X, y), np.zeros(4), rng=RNG), "ridge"),
-        (lambda: course.pegasos(SVM, np.zeros(4), rng=RNG, batch=25), "batch"),
-        (lambda: course.MaxAffine(X, y[:3]), "A and b"),
-    ],
+test_bad_input_is_refused_by_name = refusals(
+    (lambda: course.projected_subgradient(SVM, EVERYWHERE, np.zeros(4), step=-1), "step"),
+    (lambda: course.projected_subgradient(SVM, EVERYWHERE, np.zeros(3), step=1), "x has shape"),
+    (lambda: course.polyak_subgradient(SVM, EVERYWHERE, np.zeros(4), optimum=np.nan), "optimum"),
+    (lambda: course.pegasos(course.Hinge(X, y), np.zeros(4), rng=RNG), "ridge"),
+    (lambda: course.pegasos(SVM, np.zeros(4), rng=RNG, batch=25), "batch"),
+    (lambda: course.MaxAffine(X, y[:3]), "A and b"),
 )
-def test_bad_input_is_refused_by_name(build, message):
-    with pytest.raises(ValueError, match=message):
-        course.run(build(), 5)
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
+@dense_and_sparse
 def test_on_a_device(device, name, form):
     method, syncs = METHODS[name]
     syncs *= name != "pegasos" or form is not np.asarray  # only taking rows of a sparse matrix waits

@@ -126,7 +126,7 @@ def test_lanczos_finds_the_top_singular_pair(shape, rank):
         (lambda: course.Box(0, 1).diameter, "as an array"),
         (lambda: course.Ball(-1), "radius"),
         (lambda: course.HalfSpace([0, 0]), "a must not be zero"),
-        (lambda: course.HalfSpace([1, 0], np.nan), "b holds NaN"),
+        (lambda: course.HalfSpace([1, 0], np.nan), "b must be a finite number, not nan"),
         (lambda: course.Affine([[1, 1], [2, 2]], [1, 3]), "contradict"),
         (lambda: course.Affine(A, a), "A and b"),
         (lambda: course.Simplex(0), "total"),

@@ -1,3 +1,4 @@
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -51,3 +52,13 @@ def test_bad_weights_are_named():
 def test_on_a_device(device):
     assert_portable(lambda put: course.averaged(iter(put(PATH)), lambda k: np.sqrt(k + 1)))
     assert_portable(lambda put: course.exponentially_averaged(iter(put(PATH)), decay=np.float64(0.9)))
+
+
+@pytest.mark.parametrize(("length", "kept"), [(7, [0, 3, 6]), (8, [0, 3, 6, 7])])
+def test_every_keeps_the_last_iterate_and_the_status(length, kept):
+    def method():
+        yield from range(length)
+        return course.Status.CONVERGED
+
+    assert list(islice(course.every(3, method()), 10)) == kept
+    assert course.run(course.every(3, method()), 10).status == "converged"

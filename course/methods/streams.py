@@ -1,12 +1,12 @@
-"""Running averages of any method's iterates, be they arrays or tuples of arrays."""
+"""Streams made from any method's iterates, be they arrays or tuples of arrays: running means, and every n-th."""
 
-from collections.abc import Callable, Iterator
-from math import inf
+from collections.abc import Generator, Iterator
+from itertools import count
 from typing import Any, TypeVar
 
-from course.arguments import Fraction, checked
+from course.arguments import Count, Fraction, Schedule, checked
 
-__all__ = ["averaged", "exponentially_averaged"]
+__all__ = ["averaged", "every", "exponentially_averaged"]
 
 T = TypeVar("T")
 
@@ -19,8 +19,9 @@ def blend(old: Any, new: Any, share: float) -> Any:
     return (1 - share) * old + share * new
 
 
+@checked
 def averaged(
-    method: Iterator[T], weight: Callable[[int], float] = lambda k: 1
+    method: Iterator[T], weight: Schedule = lambda k: 1
 ) -> Iterator[T]:  # fmt: skip
     """Follow a method with the mean of its iterates so far; k counts weight(k).
 
@@ -28,15 +29,14 @@ def averaged(
     it is iterate k itself, so `weight=lambda k: k >= 100` starts the mean at iterate 100.
 
     Assumes: no weight is negative.
-    Guarantee: by Jensen's inequality, a convex function at the mean is at most the mean of its values.
+    Guarantee: by Jensen's inequality, a convex function at the mean is at most the mean of its values. It
+        removes a cycle: `average_of_cycle`.
     Origin: Bruck (1977), Nemirovski and Yudin (1978); Ruppert (1988), Polyak and Juditsky (1992).
     Lecture: 05, 15, 18.
     """
     total, mean = 0.0, None
     for k, x in enumerate(method):
-        w = float(weight(k))
-        if not 0 <= w < inf:
-            raise ValueError(f"weight({k}) must be zero or a positive number, not {w}")
+        w = weight(k)
         mean = blend(mean, x, w / (total + w)) if total else x
         total += w
         yield mean
@@ -55,3 +55,17 @@ def exponentially_averaged(method: Iterator[T], *, decay: Fraction) -> Iterator[
     for x in method:
         mean = x if mean is None else blend(mean, x, 1 - decay)
         yield mean
+
+
+@checked
+def every(steps: Count, method: Iterator[T]) -> Generator[T, None, Any]:
+    """Iterates 0, steps, 2·steps, ... of a method, such as one an epoch; and its last, if it stops."""
+    unseen: list[T] = []
+    for k in count():
+        try:
+            unseen = [next(method)]
+        except StopIteration as stop:
+            yield from unseen
+            return stop.value
+        if k % steps == 0:
+            yield unseen.pop()

@@ -1,0 +1,65 @@
+"""Probabilities and their measures, in nats. Each works along the last axis unless told another."""
+
+import numpy as np
+
+from course.arrays import Array, Indices, on_gpu
+
+__all__ = ["cross_entropy", "entropy", "kl_divergence", "log_softmax", "logsumexp", "one_hot", "softmax"]
+
+
+def logsumexp(z: Array, axis: int | None = -1) -> Array:
+    """log Σ exp(zᵢ), without overflow."""
+    top = np.max(z, axis=axis, keepdims=True)
+    return np.log(np.exp(z - top).sum(axis=axis)) + top.squeeze(axis)
+
+
+def log_softmax(z: Array, axis: int | None = -1) -> Array:
+    """The logarithm of softmax(z), finite even where the probability underflows."""
+    z = z - np.max(z, axis=axis, keepdims=True)
+    return z - np.log(np.exp(z).sum(axis=axis, keepdims=True))
+
+
+def softmax(z: Array, axis: int | None = -1) -> Array:
+    """The probabilities in proportion to exp(zᵢ), without overflow."""
+    weights = np.exp(z - np.max(z, axis=axis, keepdims=True))
+    return weights / weights.sum(axis=axis, keepdims=True)
+
+
+def _weighted_log(p: Array, q: Array) -> Array:
+    """p log q, which is 0 wherever p is."""
+    p, q = (v if on_gpu(v) else np.asarray(v) for v in (p, q))
+    with np.errstate(divide="ignore"):
+        return p * np.log(np.where(p == 0, 1, q))
+
+
+def cross_entropy(p: Array, q: Array, axis: int | None = -1) -> Array:
+    """−Σ pᵢ log qᵢ: infinite if q rules out something that p allows."""
+    return 0 - _weighted_log(p, q).sum(axis=axis)  # a plain minus would print certainty as -0.0
+
+
+def entropy(p: Array, axis: int | None = -1) -> Array:
+    """−Σ pᵢ log pᵢ, with 0 log 0 = 0."""
+    return cross_entropy(p, p, axis)
+
+
+def kl_divergence(p: Array, q: Array, axis: int | None = -1) -> Array:
+    """Σ pᵢ log(pᵢ/qᵢ), the cross-entropy less the entropy of p."""
+    return (_weighted_log(p, p) - _weighted_log(p, q)).sum(axis=axis)
+
+
+def one_hot(labels: Indices, classes: int, dtype: type = float) -> Array:
+    """One row a label, with a 1 in that label's column."""
+    labels = labels if on_gpu(labels) else np.asarray(labels)
+    return (labels[..., None] == np.arange(classes, like=labels)).astype(dtype)
+
+
+def log_weights(p: Array) -> Array:
+    """log p, where a weight of zero has the logarithm −∞ and so stays zero."""
+    with np.errstate(divide="ignore"):
+        return np.log(p)
+
+
+def check_probabilities(name: str, p: Array) -> None:
+    """Refuse weights that are not a point of the simplex."""
+    if (p < 0).any() or abs(p.sum() - 1) > 1e-4:
+        raise ValueError(f"{name} must hold probabilities: none negative, and their sum 1")

@@ -15,7 +15,7 @@ from autograder.cli.init import init
 from autograder.cli.mark import mark
 from autograder.cli.report import report
 from autograder.cli.roster import match, roster
-from course.cli import Commands
+from course.cli.common import Commands
 
 app = typer.Typer(
     cls=Commands,

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from autograder.cli.common import ClassFolder, Why, say, writing
-from course.cli import Browser, Port
+from course.cli.common import Browser, Port
 from course.errors import CourseError
 
 

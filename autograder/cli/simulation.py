@@ -13,7 +13,7 @@ from autograder.classroom.store.storage import write_whole
 from autograder.classroom.term.appeals import set_mark
 from course import material
 from course.checks import load_tasks
-from course.checks.notebooks import read_notebook, with_answers
+from course.jupyter.notebooks import read, with_answers
 from course.source import source_of
 
 HOMEWORK = "hw0"
@@ -54,7 +54,7 @@ class Student:
 
 def students() -> Iterator[Student]:
     tasks = load_tasks(material.ASSIGNMENTS / "private" / HOMEWORK)
-    release = read_notebook(material.ASSIGNMENTS / "release" / HOMEWORK / FILE)
+    release = read(material.ASSIGNMENTS / "release" / HOMEWORK / FILE)
     right, words = {name: task.source() for name, task in tasks.items()}, list(WRITTEN)
 
     def answered(written: int = 0, **changes: str) -> bytes:

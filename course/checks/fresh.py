@@ -11,9 +11,9 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
-from course.checks.notebooks import read_notebook
 from course.checks.stored import find_examples, read_examples
 from course.errors import CourseError
+from course.jupyter.notebooks import read
 
 # The checks are our own cells, so one that the student edited or deleted still runs.
 PRELUDE = "from course.checks import Homework as _Homework\n_homework = _Homework({!r})\nexit = quit = lambda *_: None"
@@ -29,7 +29,7 @@ class Report:
 
 def check_notebook(path: Path, timeout: int) -> Report:
     """Check the answers as they stand after Run All. The file is left as it is."""
-    cells = [cell for cell in read_notebook(path).cells if cell.cell_type == "code"]
+    cells = [cell for cell in read(path, strict=False).cells if cell.cell_type == "code"]
     named = re.search(r"""\bHomework\(["'](\w+)["']\)""", "\n".join(cell.source for cell in cells))
     if not named:
         raise CourseError(

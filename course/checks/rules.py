@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-SOLVERS = ("course.methods",)
+SOLVERS = ("course.methods", "course.optima")
 LIBRARIES = (*SOLVERS, "course.functions", "course.sets", "course.models", "scipy")
 
 

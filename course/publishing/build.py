@@ -8,7 +8,7 @@ from rich.progress import track
 
 from course import material
 from course.errors import CourseError
-from course.publishing import notebooks
+from course.jupyter import notebooks
 from course.publishing.assets import asset_files
 from course.publishing.deck import deck_html
 from course.publishing.handouts import Handouts, printer

@@ -8,8 +8,8 @@ from html import escape
 from markupsafe import Markup
 from nbformat import NotebookNode
 
+from course.jupyter.notebooks import tags
 from course.publishing.markdown import coloured, to_html
-from course.publishing.notebooks import tags
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 LOCAL_LINK = re.compile(r'<a href="(?:[^":#]*/)?([^"/:#]+\.(?:ipynb|md))(#[^"]*)?">(.*?)</a>', re.DOTALL)

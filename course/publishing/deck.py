@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
+from course.jupyter.notebooks import slide_type
 from course.publishing.assets import TEMPLATES
 from course.publishing.cells import Links, cell_html
-from course.publishing.notebooks import Document, slide_type
+from course.publishing.document import Document
 
 
 @dataclass

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from course import material
 from course.errors import CourseError
-from course.publishing import notebooks
+from course.jupyter import notebooks
 from course.publishing.assets import TEMPLATES
-from course.publishing.handed_out import homework_files, lecture_file
 from course.publishing.settings import FROM_THE_START, Settings
 from course.publishing.site import manuals
 from course.storage.files import files_in
 from course.storage.ledger import Ledger
+from course.student.handed_out import homework_files, lecture_file
 
 LEDGER = ".course-edition.json"
 EXTRA = re.compile(r"(?:;| and) extra == '(.+)'$")

@@ -6,29 +6,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from traitlets.config import Config
 
 from course.errors import CourseError
-from course.publishing.notebooks import code_cells
+from course.jupyter.kernels import new_kernel
+from course.jupyter.notebooks import code_cells
 
 CELL_TIMEOUT = 600
-
-
-def encrypted_kernels() -> Config:
-    """Without this, a computer's other users can read a kernel's traffic, and each kernel warns of it."""
-    return Config(KernelManager={"transport_encryption": "auto"})
-
-
-class ThisInterpreter(KernelSpecManager):
-    """With no folders to search, the only kernel is the running interpreter: the one that has `course`."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(kernel_dirs=[], **options)
 
 
 async def run_cells(
@@ -78,8 +65,9 @@ def execute(notebook: NotebookNode, path: Path, on_cell: Callable[[int], None] =
         return
     # Notebooks run side by side, one to a core, where more BLAS threads only get in each other's way.
     environment = os.environ | {"COURSE_STATIC": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    kernel = AsyncKernelManager(kernel_spec_manager=ThisInterpreter(), config=encrypted_kernels())
-    run = run_cells(notebook, path, kernel, on_cell, cwd=str(path.parent), env=environment, cleanup_kc=True)
+    run = run_cells(
+        notebook, path, new_kernel(), on_cell, cwd=str(path.parent), env=environment, cleanup_kc=True
+    )
     # ZeroMQ cannot use Windows' usual kind of loop.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         runner.run(run)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from course.errors import CourseError
 from course.publishing.assets import HERE
 from course.publishing.deck import deck_html
-from course.publishing.notebooks import Document
+from course.publishing.document import Document
 from course.publishing.runs import FOLDER
 from course.storage.files import digest, files_in
 from course.storage.ledger import Ledger

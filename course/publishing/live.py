@@ -25,10 +25,12 @@ from voila.app import Voila
 from voila.utils import get_page_config
 
 from course.errors import CourseError
-from course.publishing import notebooks
+from course.jupyter import notebooks
+from course.jupyter.kernels import ThisInterpreter, encrypted_kernels
 from course.publishing.assets import TEMPLATES, copy_assets
 from course.publishing.deck import slides
-from course.publishing.execute import ThisInterpreter, encrypted_kernels, run_cells
+from course.publishing.document import Document
+from course.publishing.execute import run_cells
 
 
 class DeckHandler(JupyterHandler):
@@ -56,7 +58,7 @@ class Presenter(Voila):
     def __init__(self, path: Path, course_name: str, assets: Path, console: Console, **options: Any) -> None:
         super().__init__(root_dir=str(path.parent), **options)
         self.path, self.course_name, self.assets, self.console = path, course_name, assets, console
-        self.lecture = notebooks.Document(path.stem, notebooks.read(path))
+        self.lecture = Document(path.stem, notebooks.read(path))
 
     def init_handlers(self) -> list[Any]:
         return [

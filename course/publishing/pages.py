@@ -8,8 +8,8 @@ from html import escape
 from markupsafe import Markup
 from nbformat import NotebookNode
 
+from course.jupyter.notebooks import slide_type, tags, without_notes
 from course.publishing.cells import Links, cell_html, prose
-from course.publishing.notebooks import slide_type, tags, without_notes
 
 HEADING = re.compile(r"<h([1-4])>(.*?)</h\1>", re.DOTALL)
 NOT_WORDS = re.compile(r'<(details class="source"|script|style)\b.*?</(details|script|style)>', re.DOTALL)

@@ -16,7 +16,8 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from course import material
 from course.device import device
 from course.errors import CourseError
-from course.publishing.notebooks import Document, code_cells
+from course.jupyter.notebooks import code_cells
+from course.publishing.document import Document
 from course.storage.files import digest, files_in
 from course.storage.ledger import Ledger
 

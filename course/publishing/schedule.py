@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from course.publishing.notebooks import Document
+from course.publishing.document import Document
 from course.publishing.settings import GOES_OUT_WITH, Settings
 
 

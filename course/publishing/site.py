@@ -7,14 +7,14 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from course import material, reference
-from course.publishing import notebooks
+from course.jupyter import notebooks
 from course.publishing.assets import HERE, TEMPLATES
 from course.publishing.deck import deck_html
-from course.publishing.handed_out import homework_files, lecture_file
-from course.publishing.notebooks import Document
+from course.publishing.document import Document
 from course.publishing.pages import Body, manual_body, notebook_body
 from course.publishing.schedule import in_order, schedule, spoken
 from course.publishing.settings import Settings
+from course.student.handed_out import homework_files, lecture_file
 
 
 def manuals() -> dict[str, str]:

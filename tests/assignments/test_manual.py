@@ -8,8 +8,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 from support.homeworks import Assignment, needs_sandbox
 
 from autograder import Grader
-from course.checks.command import check, release
-from course.checks.notebooks import with_answers
+from course.cli.instructor import release
+from course.cli.student import check
+from course.jupyter.notebooks import with_answers
 from course.material import DOCS
 
 

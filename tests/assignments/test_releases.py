@@ -8,8 +8,8 @@ from nbclient import NotebookClient
 from support.homeworks import ALL, CODED
 
 from course.checks.fresh import check_notebook
-from course.checks.notebooks import with_answers
-from course.checks.release import stale_files
+from course.jupyter.notebooks import with_answers
+from course.publishing.release import stale_files
 
 every = pytest.mark.parametrize("homework", ALL, ids=lambda homework: homework.name)
 coded = pytest.mark.parametrize("homework", CODED, ids=lambda homework: homework.name)

@@ -5,7 +5,8 @@ import pytest
 from support.fixtures import code, refusal, run_course, save, snapshot
 from support.servers import COURSE
 
-from course import doctor, material
+from course import material
+from course.student import doctor
 
 
 @pytest.mark.parametrize("wanted", ["3", "03", "03_sets", "03_sets.ipynb", "notebooks/03_sets.ipynb"])

@@ -4,8 +4,8 @@ from support.fixtures import code, text
 
 from course.publishing.cells import cell_html, prose
 from course.publishing.deck import slides
+from course.publishing.document import Document
 from course.publishing.markdown import to_html
-from course.publishing.notebooks import Document
 from course.publishing.pages import manual_body, notebook_body
 
 

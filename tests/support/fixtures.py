@@ -5,7 +5,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from typer.testing import CliRunner
 
 from course import material
-from course.cli import app
+from course.cli.instructor import app
 
 
 def text(source, slide="", tags=()):

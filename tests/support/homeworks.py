@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from course.checks import load_tasks
-from course.checks.notebooks import read_notebook
-from course.checks.release import homework_names
+from course.jupyter.notebooks import read
 from course.material import ASSIGNMENTS
+from course.publishing.release import homework_names
 
 
 @dataclass
@@ -22,11 +22,11 @@ class Assignment:
 
     @cached_property
     def source(self):
-        return read_notebook(self.root / "source" / self.name / f"{self.name}.ipynb")
+        return read(self.root / "source" / self.name / f"{self.name}.ipynb")
 
     @cached_property
     def release(self):
-        return read_notebook(self.root / "release" / self.name / f"{self.name}.ipynb")
+        return read(self.root / "release" / self.name / f"{self.name}.ipynb")
 
     @property
     def private(self):

@@ -10,12 +10,13 @@ import typer
 from nbformat.v4 import new_code_cell, new_notebook
 
 from course.checks import load_tasks
-from course.checks.command import check, release
-from course.checks.notebooks import read_notebook, with_answers
+from course.cli.instructor import release
+from course.cli.student import check
 from course.errors import CourseError
+from course.jupyter.notebooks import read, with_answers
 from course.material import ASSIGNMENTS
 
-BLANK = read_notebook(ASSIGNMENTS / "release/hw0/hw0.ipynb")
+BLANK = read(ASSIGNMENTS / "release/hw0/hw0.ipynb")
 RIGHT = {name: task.source() for name, task in load_tasks(ASSIGNMENTS / "private/hw0").items()}
 
 
@@ -71,18 +72,16 @@ def test_check_says_what_is_wrong_with_each_answer(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (None, "is not a file"),
-        (b"", "not a readable notebook"),
-        (b"[1]", "not a readable notebook"),
-        (b'{"nbformat": 4}', "not a readable notebook"),
-        (b"%PDF-1.7\xff\xfe", "not a readable notebook"),
+        (b"", "not a valid notebook"),
+        (b"[1]", "not a valid notebook"),
+        (b'{"nbformat": 4}', "not a valid notebook"),
+        (b"%PDF-1.7\xff\xfe", "not a valid notebook"),
         (nbformat.writes(new_notebook()).encode(), "has no checks"),
     ],
 )
 def test_check_refuses_what_is_no_homework(tmp_path, content, words):
     path = tmp_path / "hw0.ipynb"
-    if content is not None:
-        path.write_bytes(content)
+    path.write_bytes(content)
     with pytest.raises(CourseError, match=words):
         check(path)
 

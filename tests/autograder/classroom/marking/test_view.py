@@ -6,7 +6,7 @@ from support.lms import tiny
 from autograder import Grader
 from autograder.classroom.marking.view import guides, parts_to_mark
 from course import material
-from course.checks.notebooks import read_notebook, with_answers
+from course.jupyter.notebooks import read, with_answers
 
 
 def test_only_the_written_parts_show_with_all_that_the_student_added_there(ta):
@@ -26,7 +26,7 @@ def test_a_project_may_compare_with_the_courses_solvers_and_scipy():
         "f = course.LeastSquares(np.eye(1), np.ones(1))\n"
         "print(course.run(course.newton(f, np.zeros(1)), 5).last.round(), minimize(f, np.zeros(1)).x.round())"
     )
-    release = read_notebook(material.ASSIGNMENTS / "release/project/project.ipynb")
+    release = read(material.ASSIGNMENTS / "release/project/project.ipynb")
     with Grader(material.ASSIGNMENTS / "source/project") as grader:
         assert "[1.] [1.]" in printed(
             grader.grade_notebook(with_answers(release, {"experiment": experiment}))

@@ -11,11 +11,11 @@ from course.checks.cases import Case
 from course.checks.compare import close, difference, same_states
 from course.checks.failure import CheckFailed
 from course.checks.grading import grade
-from course.checks.notebooks import read_notebook
 from course.checks.outcomes import observe
 from course.checks.stored import Examples, examples_text, file_name, read_examples
 from course.checks.tasks import Task, load_tasks
 from course.errors import CourseError
+from course.jupyter.notebooks import read
 
 # nbgrader's own steps, less those that need a gradebook.
 STRIP = (
@@ -37,7 +37,7 @@ def homework_names(assignments: Path) -> list[str]:
 def stale_files(assignments: Path, name: str) -> dict[Path, str]:
     """The generated files of a homework that are missing or out of date, with the text that each should have."""
     source, release = assignments / "source" / name, assignments / "release" / name
-    notebook = read_notebook(source / f"{name}.ipynb")
+    notebook = read(source / f"{name}.ipynb")
     wanted = {release / f"{name}.ipynb": nbformat.writes(student_version(notebook, name)) + "\n"}
     if tasks := _in_notebook_order(load_tasks(assignments / "private" / name), notebook):
         allowed = notebook.metadata.get("course", {}).get("allowed")

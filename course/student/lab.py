@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from jupyterlab.labapp import LabApp
 
-from course.publishing.execute import ThisInterpreter
+from course.jupyter.kernels import ThisInterpreter
 
 #: These turn off the news pop-up, which asks the network, and the menus that are meant for staff.
 SETTINGS = Path(__file__).parent / "lab_settings"

@@ -1,13 +1,14 @@
 import json
 
 import pytest
-from support.fixtures import snapshot
+from support.fixtures import small_course, snapshot
 
 from course.errors import CourseError
-from course.publishing.working_copy import LEDGER, course_files, default_folder, update
+from course.student.working_copy import LEDGER, course_files, default_folder, update
 
 
-def test_a_copy_holds_lectures_without_notes_and_whole_homeworks(root, tmp_path):
+def test_a_copy_holds_lectures_without_notes_and_whole_homeworks(tmp_path, monkeypatch):
+    small_course(tmp_path / "course", monkeypatch)
     update(tmp_path / "copy", course_files())
     files = snapshot(tmp_path / "copy")
     assert {"lectures/s4_duality.ipynb", "homework/hw1/hw1.ipynb", "homework/hw1/hw1.checks.json"} < set(

@@ -7,7 +7,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from course.errors import CourseError
-from course.publishing import notebooks
+from course.jupyter import notebooks
 from course.storage.files import files_in
 
 PRIVATE_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")

@@ -1,97 +1,50 @@
-"""The `course` command. Each subcommand imports what it needs, so that none waits for another's libraries."""
+"""The whole `course` command: the students' commands, and those that present and publish."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.console import Console
-from typer.core import TyperGroup
 
 from course import material
-from course.checks.command import check, release
+from course.cli import student
+from course.cli.common import Browser, Port, new_app
 from course.device import device
 from course.errors import CourseError
-
-
-class Commands(TyperGroup):
-    """Shows a fault that the user can mend as one line, with no traceback."""
-
-    def invoke(self, ctx: Any) -> Any:
-        try:
-            return super().invoke(ctx)
-        except CourseError as error:
-            message = str(error)
-        except OSError as error:
-            if error.filename is None:
-                raise
-            message = f"Cannot use {error.filename}: {error.strerror}. Check the path and its permissions."
-        typer.echo(message, err=True)
-        raise typer.Exit(1)
-
-
-app = typer.Typer(
-    cls=Commands,
-    help="Optimization for Data Science: work through it, present it, publish it.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
+from course.storage.files import write
+from course.student.doctor import Finding, findings
 
 LECTURE = "A number (2, 02, s4) or a notebook's path."
-Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to try first.")]
-Browser = Annotated[bool, typer.Option(help="Open a browser, besides printing the address.")]
 SettingsFile = Annotated[
     Path | None,
     typer.Option("--settings", help="The course's name, staff and dates.", show_default="course.toml"),
 ]
 
-
-@app.command()
-def lab(
-    folder: Annotated[
-        Path | None,
-        typer.Argument(metavar="[DIR]", help="Your working copy.", show_default="~/optimization-notebooks"),
-    ] = None,
-    start: Annotated[
-        str | None, typer.Option("--open", help="A lecture or homework to open (2, s4, hw1).")
-    ] = None,
-    port: Port = 8888,
-    browser: Browser = True,
-) -> None:
-    """Open JupyterLab on your own copy of the lectures and homeworks. Your edits are never overwritten."""
-    from course.publishing import working_copy
-
-    device()
-    folder = (folder or working_copy.default_folder()).resolve()
-    first_visit = not (folder / working_copy.LEDGER).exists()
-    files = working_copy.course_files()
-    notebook = working_copy.find(start, files) if start else next(iter(files), None) if first_visit else None
-    changes = working_copy.update(folder, files)
-    typer.echo(
-        f"Your copy is in {folder}. Files added: {len(changes.added)}; updated: {len(changes.updated)}."
-    )
-    for yours, newer in changes.beside.items():
-        typer.echo(f"Kept your {yours.relative_to(folder)}. Its new version is beside it, as {newer.name}.")
-
-    from course.publishing.lab import open_lab
-
-    open_lab(folder, notebook, port=port, browser=browser)
+app = new_app("Optimization for Data Science: work through it, present it, publish it.")
+app.command()(student.lab)
+app.command()(student.check)
 
 
-app.command()(check)
-
-
-@app.command()
+@app.command(help=student.doctor.__doc__)
 def doctor() -> None:
-    """Say which device is in use and why, and what is missing."""
-    from course.doctor import findings
+    student.show(findings_with_handouts())
 
-    device()
+
+def findings_with_handouts() -> Iterator[Finding]:
     healthy = True
     for finding in findings():
-        typer.secho(f"{finding.subject:<9} {finding.text}", fg="red" if finding.is_fault else None)
         healthy &= not finding.is_fault
-    raise typer.Exit(0 if healthy else 1)
+        yield finding
+    if healthy:
+        from course.publishing.handouts import printer
+
+        try:
+            with printer() as browser:
+                text = f"printed by Chromium {browser.version}"
+        except CourseError as error:
+            text = f"{error} (Only `course build --pdf` needs it.)"
+        yield Finding("Handouts", text)
 
 
 @app.command(rich_help_panel="For instructors")
@@ -157,4 +110,23 @@ def edition(
     )
 
 
-app.command(rich_help_panel="For instructors")(release)
+@app.command(rich_help_panel="For instructors")
+def release(
+    names: Annotated[list[str] | None, typer.Argument(help="Homeworks to release; all by default.")] = None,
+    assignments: Annotated[Path, typer.Option(help="The folder that holds source/.")] = Path("assignments"),
+) -> None:
+    """Regenerate the students' notebooks and stored examples from the sources."""
+    from course.publishing.release import homework_names, stale_files
+
+    known = homework_names(assignments)
+    if not known:
+        raise CourseError(f"{assignments} has no source/NAME/NAME.ipynb: name the folder with --assignments.")
+    if unknown := [name for name in names or [] if name not in known]:
+        raise CourseError(f"There is no homework {unknown[0]}. Choose from {', '.join(known)}.")
+    for name in names or known:
+        stale = stale_files(assignments, name)
+        for path, text in stale.items():
+            write(path, text)
+            typer.echo(f"Wrote {path}")
+        if not stale:
+            typer.echo(f"{name} is up to date.")

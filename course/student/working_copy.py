@@ -7,10 +7,10 @@ from pathlib import Path
 
 from course import material
 from course.errors import CourseError
-from course.publishing import notebooks
-from course.publishing.handed_out import homework_files, lecture_file
+from course.jupyter import notebooks
 from course.storage.files import digest, write
 from course.storage.ledger import Ledger
+from course.student.handed_out import homework_files, lecture_file
 
 LEDGER = ".course-copy.json"
 

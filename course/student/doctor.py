@@ -40,16 +40,7 @@ def describe_packages() -> str:
                 unmet.append(f"'{need.name}{need.specifier}'")
     if unmet:
         raise CourseError(f"Some are missing or of the wrong version. Run: pip install {' '.join(unmet)}")
-    return ", ".join(
-        f"{name} {metadata.version(name)}" for name in ("numpy", "jupyterlab", "ipywidgets", "voila")
-    )
-
-
-def describe_handouts() -> str:
-    from course.publishing.handouts import printer
-
-    with printer() as browser:
-        return f"printed by Chromium {browser.version}"
+    return ", ".join(f"{name} {metadata.version(name)}" for name in ("numpy", "jupyterlab", "ipywidgets"))
 
 
 def findings() -> Iterator[Finding]:
@@ -58,13 +49,7 @@ def findings() -> Iterator[Finding]:
     )
     yield examine("Device", describe_device)
     yield examine("Material", describe_material)
-    packages = examine("Packages", describe_packages)
-    yield packages
-    if not packages.is_fault:
-        handouts = examine("Handouts", describe_handouts)
-        yield Finding(
-            handouts.subject, handouts.text + " (Only `course build --pdf` needs it.)" * handouts.is_fault
-        )
+    yield examine("Packages", describe_packages)
 
 
 def examine(subject: str, describe: Callable[[], str]) -> Finding:

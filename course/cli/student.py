@@ -1,0 +1,88 @@
+"""The students' commands, which are all that a student edition has."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from textwrap import indent
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from course.cli.common import Browser, Port, new_app
+from course.device import device
+from course.student.doctor import Finding, findings
+
+app = new_app("Optimization for Data Science: work through the lectures, and check your homework.")
+
+
+@app.command()
+def lab(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(metavar="[DIR]", help="Your working copy.", show_default="~/optimization-notebooks"),
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option("--open", help="A lecture or homework to open (2, s4, hw1).")
+    ] = None,
+    port: Port = 8888,
+    browser: Browser = True,
+) -> None:
+    """Open JupyterLab on your own copy of the lectures and homeworks. Your edits are never overwritten."""
+    from course.student import working_copy
+
+    device()
+    folder = (folder or working_copy.default_folder()).resolve()
+    first_visit = not (folder / working_copy.LEDGER).exists()
+    files = working_copy.course_files()
+    notebook = working_copy.find(start, files) if start else next(iter(files), None) if first_visit else None
+    changes = working_copy.update(folder, files)
+    typer.echo(
+        f"Your copy is in {folder}. Files added: {len(changes.added)}; updated: {len(changes.updated)}."
+    )
+    for yours, newer in changes.beside.items():
+        typer.echo(f"Kept your {yours.relative_to(folder)}. Its new version is beside it, as {newer.name}.")
+
+    from course.student.lab import open_lab
+
+    open_lab(folder, notebook, port=port, browser=browser)
+
+
+@app.command()
+def check(
+    notebook: Annotated[Path, typer.Argument(help="A homework notebook, as last saved.")],
+    timeout: Annotated[int, typer.Option(min=1, help="Seconds that one cell may take.")] = 60,
+) -> None:
+    """Run a homework's visible checks from a fresh start. Exit 1 if any fails."""
+    from course.checks.fresh import check_notebook
+
+    console = Console(soft_wrap=True, highlight=False)
+    with console.status(Text(f"Running {notebook.name} in a new kernel")):
+        report = check_notebook(notebook, timeout)
+    for note in report.notes:
+        console.print(Text.assemble(("note ", "yellow"), note))
+    for task, failure in report.failures.items():
+        if failure:
+            words = failure if failure.startswith(task) else f"{task}: {failure}"
+            console.print(Text.assemble(("FAIL ", "bold red"), indent(words, " " * 5).lstrip()))
+        else:
+            console.print(Text.assemble(("pass ", "green"), task))
+    passed = sum(not failure for failure in report.failures.values())
+    console.print(f"{passed} of {len(report.failures)} tasks pass their visible checks.")
+    if passed < len(report.failures):
+        raise typer.Exit(1)
+
+
+@app.command()
+def doctor() -> None:
+    """Say which device is in use and why, and what is missing."""
+    show(findings())
+
+
+def show(found: Iterable[Finding]) -> None:
+    device()
+    healthy = True
+    for finding in found:
+        typer.secho(f"{finding.subject:<9} {finding.text}", fg="red" if finding.is_fault else None)
+        healthy &= not finding.is_fault
+    raise typer.Exit(0 if healthy else 1)

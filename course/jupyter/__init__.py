@@ -1,0 +1,1 @@
+"""Reading notebooks and starting kernels, for the checks, JupyterLab and the slides alike."""

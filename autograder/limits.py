@@ -25,5 +25,6 @@ MAX_DEPTH = 100  # of containers inside containers, in such a message
 
 TOO_DEEP = f"a value is nested more than {MAX_DEPTH} deep, or contains itself"
 TOO_LARGE = f"a value is larger than {MAX_MESSAGE_BYTES >> 20} MB"
+OUT_OF_MEMORY, UNSENDABLE = "it ran out of memory", "a value could not be sent"
 # The student's process says why it stops by its exit status, so that no text of its own reaches feedback.
-EXIT_REASONS = {70: "it ran out of memory", 71: TOO_LARGE, 72: TOO_DEEP, 73: "a value could not be sent"}
+EXIT_REASONS = {70: OUT_OF_MEMORY, 71: TOO_LARGE, 72: TOO_DEEP, 73: UNSENDABLE}

@@ -29,7 +29,7 @@ class Answer:
     name: str
     text: str
     blank: bool
-    error: str = ""  # why the cell did not run to its end; safe to show
+    error: str = ""  # what the cell raised; safe to show
 
 
 @dataclass

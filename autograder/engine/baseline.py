@@ -17,9 +17,7 @@ class Baseline:
 
     unsupported: dict[int, str] = field(default_factory=dict)  # tests that the source fails, and how
     in_place: set[int] = field(default_factory=set)  # where answers are meant to change their arguments
-    partial: dict[int, float] = field(
-        default_factory=dict
-    )  # whose last value is the credit, and the source's
+    partial: dict[int, float] = field(default_factory=dict)  # the source's credit, where a test ends in one
     boolean: set[int] = field(default_factory=set)  # whose last value is the verdict
     seconds: dict[int | None, float] = field(default_factory=dict)  # longer time limits
 
@@ -30,7 +28,7 @@ class Baseline:
         for index, step in enumerate(steps):
             assert step.origin is not None or step.kind is Kind.GIVEN
             outcome = run.outcomes.get(index, Outcome(False))
-            problem = f"Stopped: {run.faults[index].reason}." if index in run.faults else outcome.detail
+            problem = run.faults[index].words if index in run.faults else outcome.detail
             if HEADROOM * run.seconds.get(index, 0) > cpu_seconds:
                 baseline.seconds[step.origin] = math.ceil(HEADROOM * run.seconds[index])
             if step.kind is not Kind.TEST or step.origin is None:

@@ -14,9 +14,7 @@ from autograder.results import Result
 from course.errors import CourseError
 
 Submissions = Iterator[tuple[str, dict[str, bytes]]]
-Results = Iterator[
-    tuple[str, Result | BaseException]
-]  # an error is the grader's own failure on that submission
+Results = Iterator[tuple[str, Result | BaseException]]  # an error is the grader's own failure
 
 
 @dataclass(frozen=True)

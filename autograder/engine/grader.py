@@ -40,7 +40,6 @@ class Grader:
         limits: Limits = Limits(),  # noqa: B008
         sandbox: bool = True,
         secret: Iterable[Path] = (),
-        baselines: dict[str, Baseline] | None = None,
     ) -> None:
         if sandbox:
             confinement.require()
@@ -50,7 +49,8 @@ class Grader:
             secret = [*secret, assignment]
             assignment = load_assignment(assignment)
         self.assignment, self.seed, self.limits = assignment, seed, limits
-        self._baselines, self._lock = baselines, threading.Lock()
+        self._baselines: dict[str, Baseline] | None = None
+        self._lock = threading.Lock()
         self._scratch = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         self._private, self._data = self._scratch / "private", self._scratch / "data"
         _write_tree(self._private, assignment.private)
@@ -76,11 +76,14 @@ class Grader:
                 self._baselines = {master.name: self._baseline(master) for master in self.assignment.masters}
             return self._baselines
 
+    def _limits_for(self, master: Master) -> Limits:
+        return replace(self.limits, cpu_seconds=max(self.limits.cpu_seconds, master.cpu_seconds))
+
     def _baseline(self, master: Master) -> Baseline:
-        steps = plan(master, solved(master))
-        patient = replace(self.limits, cpu_seconds=max(self.limits.cpu_seconds, Limits.cpu_seconds))
+        steps, limits = plan(master, solved(master)), self._limits_for(master)
+        patient = replace(limits, cpu_seconds=max(limits.cpu_seconds, Limits.cpu_seconds))
         job = Job(master, steps, self.seed, patient, (self._private, self._data), in_place=None)
-        return Baseline.of(master, steps, self._supervisor.run(job, {}, {}), self.limits.cpu_seconds)
+        return Baseline.of(master, steps, self._supervisor.run(job, {}, {}), limits.cpu_seconds)
 
     def unsupported(self) -> dict[str, str]:
         """The tests that the source's own answers fail here, each with its error."""
@@ -153,8 +156,8 @@ class Grader:
         seed: int,
         only: Collection[str] | None,
     ) -> None:
-        baseline = self.baselines()[master.name]
-        job = Job(master, steps, seed, self.limits, (self._private, self._data), frozenset(baseline.in_place))
+        baseline, limits = self.baselines()[master.name], self._limits_for(master)
+        job = Job(master, steps, seed, limits, (self._private, self._data), frozenset(baseline.in_place))
         tests = {origin for origin, cell in enumerate(master.cells) if cell.role is Role.TEST}
         wanted = {origin for origin in tests if only is None or master.cells[origin].name in only}
         if only is not None:

@@ -1,6 +1,6 @@
 """Turns the run of one notebook into marks, messages and the copy that staff see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from autograder.engine.baseline import Baseline
@@ -40,7 +40,7 @@ class Marking:
     def _outcome(self, index: int, public: Run | None = None) -> Outcome:
         outcome = self.run.outcomes.get(index, Outcome(False))
         if index in self.run.faults:
-            words = f"Stopped: {self.run.faults[index].reason}."
+            words = self.run.faults[index].words
             return Outcome(False, message=words, detail=words, text=outcome.text, pictures=outcome.pictures)
         told = public.outcomes.get(index) if public and outcome.vague else None
         if told and told.message:
@@ -106,4 +106,5 @@ def add_unread(result: Result, master: Master, cause: str) -> None:
     result.marks += [
         Mark(master.name, c.name, points, None, manual=c.role is not Role.TEST) for c, points in graded
     ]
-    result.notebooks[master.name] = notebook_for_staff(master, unanswered(master), {}, f"Not graded. {cause}")
+    empty = replace(unanswered(master), notices=[f"Not graded. {cause}"])
+    result.notebooks[master.name] = notebook_for_staff(master, empty, {})

@@ -1,1 +1,1 @@
-"""Reading notebooks: the master, a submission, and how the one is laid over the other."""
+"""Reading notebooks: the master, a submission, how the one is laid over the other, and the order of running."""

@@ -1,6 +1,7 @@
 """Reads an assignment's source folder, with nbgrader's own rules for what students get of it."""
 
 import copy
+import math
 import re
 from fnmatch import fnmatch
 from pathlib import Path
@@ -85,9 +86,20 @@ def _load_master(path: Path, config: Config) -> Master:
             )
         )
     master = Master(path.stem, cells, _plain(source.metadata))
+    _check_settings(master, path)
     tags = [cell.metadata.get("tags", ()) for cell in source.cells]
     ownership.analyse(master, {index for index, tagged in enumerate(tags) if DEMONSTRATION in tagged})
     return master
+
+
+def _check_settings(master: Master, path: Path) -> None:
+    allowed, seconds = master.allowed or [], master.cpu_seconds
+    if not (isinstance(allowed, list) and all(isinstance(name, str) for name in allowed)):
+        raise CourseError(
+            f'{path}: "allowed" must be a list of names, like ["scipy.special"], not {allowed!r}.'
+        )
+    if type(seconds) not in (int, float) or not 0 <= seconds < math.inf:
+        raise CourseError(f'{path}: "cpu_seconds" must be a number of seconds, not {seconds!r}.')
 
 
 def _plain(node: dict[str, object]) -> dict[str, object]:

@@ -65,9 +65,7 @@ class Master:
     given_classes: frozenset[str] = frozenset()
     answer_classes: frozenset[str] = frozenset()
     volatile: frozenset[str] = frozenset()  # the student's variables that calling an answer changes
-    modules: dict[str, str] = field(
-        default_factory=dict
-    )  # imports inside solutions, by the name that they bind
+    modules: dict[str, str] = field(default_factory=dict)  # imports inside solutions, by the name bound
 
     def having(self, role: Role) -> Iterator[MasterCell]:
         return (cell for cell in self.cells if cell.role is role)
@@ -75,6 +73,11 @@ class Master:
     @property
     def allowed(self) -> list[str] | None:
         return self.metadata.get("course", {}).get("allowed")
+
+    @property
+    def cpu_seconds(self) -> float:
+        """The time that this notebook asks for one cell. It counts if it is above the class's limit."""
+        return self.metadata.get("course", {}).get("cpu_seconds", 0)
 
 
 @dataclass
@@ -86,12 +89,13 @@ class Assignment:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever anything that could move a mark does."""
+        """Changes whenever anything that could move a mark does. Class folders store it, so keep the recipe."""
         cells = [
             (
                 master.name,
                 master.allowed,
                 [(c.source, c.released, sorted(c.nbgrader.items())) for c in master.cells],
+                *([master.cpu_seconds] if master.cpu_seconds else []),
             )
             for master in self.masters
         ]

@@ -17,9 +17,10 @@ WRAPPING_MAGIC = re.compile(r"^([ \t]*)(?:%%(?:time|capture)\b.*|%time[ \t]+)", 
 @lru_cache(512)
 def parse(source: str) -> ast.Module:
     """A cell's syntax tree, with its line numbers kept. Code that cannot be parsed gives an empty one."""
-    from IPython.core.inputtransformer2 import TransformerManager
 
     def without_magics(text: str) -> str:
+        from IPython.core.inputtransformer2 import TransformerManager  # slow to import, and seldom needed
+
         text = WRAPPING_MAGIC.sub(r"\1", text)
         blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
         return "\n" * blank_lines + TransformerManager().transform_cell(text)

@@ -1,16 +1,13 @@
 """Lays a student's cells over the master: locked cells are the master's, and all the student's code is kept."""
 
 import ast
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 from typing import Any
 
 from autograder.engine.notebooks import names
-from autograder.engine.notebooks.master import Assignment, Master, MasterCell, Role
+from autograder.engine.notebooks.master import Master, MasterCell, Role
 from autograder.engine.notebooks.matching import Matching, bound_names, squeezed
-from autograder.engine.notebooks.submission import Cell, Contents, Unreadable, open_files
-from autograder.limits import Limits
+from autograder.engine.notebooks.submission import Cell
 
 
 @dataclass
@@ -29,24 +26,7 @@ class Rebuilt:
     blank: set[int] = field(default_factory=set)  # the answers that were certainly not attempted
     repairs: list[str] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)  # the student's own, beside the notebook
-
-
-def rebuild_all(
-    assignment: Assignment, files: Mapping[str, bytes], limits: Limits
-) -> dict[str, Rebuilt | str]:
-    """For each master notebook, the student's version of it, or why there is none."""
-    try:
-        contents = open_files(files, limits)
-    except Unreadable as problem:
-        return {master.name: str(problem) for master in assignment.masters}
-    rebuilt: dict[str, Rebuilt | str] = {}
-    for master in assignment.masters:
-        siblings = {f"{other.name}.ipynb" for other in assignment.masters if other is not master}
-        try:
-            rebuilt[master.name] = _choose(master, contents, siblings)
-        except Unreadable as problem:
-            rebuilt[master.name] = str(problem)
-    return rebuilt
+    notices: list[str] = field(default_factory=list)  # for the marker, above the first cell
 
 
 def solved(master: Master) -> Rebuilt:
@@ -63,41 +43,7 @@ def _as_submitted(master: Master, sources: list[str]) -> Rebuilt:
     return Rebuilt(cells, {i: sources[i] for i, c in enumerate(master.cells) if c.role is Role.ANSWER})
 
 
-def _choose(master: Master, contents: Contents, siblings: set[str]) -> Rebuilt:
-    expected = f"{master.name}.ipynb"
-    notebooks = {n: cells for n, cells in contents.notebooks.items() if PurePosixPath(n).name not in siblings}
-    broken = [f"{n} {why}." for n, why in contents.broken.items() if PurePosixPath(n).name not in siblings]
-    if broken:
-        raise Unreadable(" ".join(broken))
-    if not notebooks:
-        found = ", ".join(sorted([*contents.others, *contents.notebooks])[:5])
-        raise Unreadable(
-            f"There is no notebook {expected}, only {found}." if found else "The submission is empty."
-        )
-    matchings = {name: Matching(master, cells) for name, cells in sorted(notebooks.items())}
-    versions = {name: _lay_over(m) for name, m in matchings.items() if m.is_this_assignment()}
-    if not versions:
-        raise Unreadable(f"{', '.join(matchings)} does not look like {expected}: is it another assignment?")
-    attempted = {name: v for name, v in versions.items() if v.blank != set(v.answers)} or versions
-    if len({tuple(cell.source for cell in v.cells if cell.source.strip()) for v in attempted.values()}) > 1:
-        raise Unreadable(f"There are different versions of {expected}: {', '.join(attempted)}. Keep one.")
-
-    name, rebuilt = next(iter(attempted.items()))
-    if name != expected:
-        rebuilt.repairs.insert(0, f"{name} was graded as {expected}.")
-    if not siblings:
-        rebuilt.repairs += [f"{other} was not graded." for other in notebooks if other != name]
-    folder = PurePosixPath(name).parent
-    beside = {
-        PurePosixPath(n): data
-        for n, data in contents.others.items()
-        if PurePosixPath(n).is_relative_to(folder)
-    }
-    rebuilt.files = {str(path.relative_to(folder)): data for path, data in beside.items()}
-    return rebuilt
-
-
-def _lay_over(matching: Matching) -> Rebuilt:
+def lay_over(matching: Matching) -> Rebuilt:
     master, rebuilt = matching.master, Rebuilt()
     steady = matching.in_order()
     origin_of = {place: index for index, place in matching.place.items()}
@@ -156,6 +102,8 @@ def _lay_over(matching: Matching) -> Rebuilt:
             for place, owner in written.items():
                 if owner == cell.origin:
                     cell.attachments = cell.attachments | matching.cells[place].attachments
+    if _untouched_written(master, rebuilt) and _has_text_elsewhere(master, rebuilt):
+        leave_to_marker(rebuilt, master, "A written answer may be outside its cell: see the whole notebook.")
     rebuilt.repairs = list(dict.fromkeys(rebuilt.repairs))
     return rebuilt
 
@@ -217,7 +165,7 @@ def _gather_answers(matching: Matching, rebuilt: Rebuilt) -> dict[int, int]:
         texts = [matching.cells[i].source for i in sorted({*own, *more})]
         texts = [text for text in dict.fromkeys(texts) if squeezed(text) not in ("", squeezed(cell.released))]
         rebuilt.answers[index] = "\n\n".join(texts) or cell.released
-        if own and not texts and not nearby and not _prompt_edited(matching, index):
+        if own and not texts and not nearby:
             rebuilt.blank.add(index)
         if own and matching.found_by[index] != "id":
             rebuilt.repairs.append(
@@ -228,9 +176,20 @@ def _gather_answers(matching: Matching, rebuilt: Rebuilt) -> dict[int, int]:
     return merged
 
 
-def _prompt_edited(matching: Matching, index: int) -> bool:
-    """Whether the answer may have been typed into the question."""
-    if index - 1 not in matching.place or matching.master.cells[index - 1].role is not Role.GIVEN:
-        return False
-    theirs = matching.cells[matching.place[index - 1]]
-    return squeezed(theirs.source) != squeezed(matching.master.cells[index - 1].released)
+def _has_text_elsewhere(master: Master, rebuilt: Rebuilt) -> bool:
+    """Whether the student wrote prose outside the answer cells: in a question, say, or at the end."""
+    given = {squeezed(cell.released) for cell in master.cells}
+    prose = (
+        cell for cell in rebuilt.cells if cell.cell_type != "code" and cell.origin not in rebuilt.answers
+    )
+    return any(squeezed(cell.source) not in {"", *given} for cell in prose)
+
+
+def _untouched_written(master: Master, rebuilt: Rebuilt) -> set[int]:
+    return {index for index in rebuilt.blank if master.cells[index].points is not None}
+
+
+def leave_to_marker(rebuilt: Rebuilt, master: Master, notice: str) -> None:
+    """A written answer may be where the notice says, so an untouched one gets no automatic zero."""
+    rebuilt.blank -= _untouched_written(master, rebuilt)
+    rebuilt.notices.append(notice)

@@ -60,12 +60,10 @@ def outputs(text: str, pictures: Iterable[bytes], error: str) -> list[dict[str, 
     ]
 
 
-def notebook_for_staff(
-    master: Master, rebuilt: Rebuilt, shown: dict[int, list[Any]], notice: str = ""
-) -> Notebook:
+def notebook_for_staff(master: Master, rebuilt: Rebuilt, shown: dict[int, list[Any]]) -> Notebook:
     cells: list[dict[str, Any]] = []
     unshown = dict(rebuilt.files)
-    if notice:
+    if notice := " ".join(rebuilt.notices):
         cells.append(
             {"cell_type": "markdown", "id": "notice", "metadata": {}, "source": f"**{as_text(notice, {})}**"}
         )

@@ -1,17 +1,20 @@
-"""The fork server: `python -m autograder.engine.processes.fork_server FD`. It never sees a test or a submission."""
+"""The fork server, run as a module with its control socket's descriptor. It never sees a test or a submission."""
 
+import ctypes
 import os
 import pickle
 import shutil
 import signal
 import socket
 import sys
+import traceback
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from autograder.engine.processes.warm import Warm, die_with_parent, silence
+from autograder.engine.processes.warm import Warm
 
 MOST_BYTES = 2**17
+PR_SET_PDEATHSIG = 1
 
 
 def serve(control: socket.socket) -> None:
@@ -48,10 +51,11 @@ def serve(control: socket.socket) -> None:
 
 def _be_child(warm: Warm, arguments: list[str], descriptors: list[int]) -> None:
     try:
-        die_with_parent()
-        silence()
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # die with the server
         part, work, notebook = arguments
         warm.play(part, Path(work), notebook, [Connection(descriptor) for descriptor in descriptors])
+    except Exception:
+        traceback.print_exc()
     finally:
         os._exit(1)
 

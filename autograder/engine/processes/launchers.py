@@ -21,6 +21,7 @@ INHERITED = (
     "LD_LIBRARY_PATH",
     "PYTHONPATH",
     "PYTHONHOME",
+    "PYTHONUSERBASE",
     "MPLCONFIGDIR",
     "XDG_CACHE_HOME",
     "SYSTEMROOT",
@@ -126,9 +127,8 @@ def _start_afresh(setup: Setup, scratch: Path, *arguments: Any) -> None:
     from threadpoolctl import threadpool_limits
 
     os.environ.update(FIXED, IPYTHONDIR=str(scratch / "ipython"))
-    from autograder.engine.processes.warm import Warm, silence
+    from autograder.engine.processes.warm import Warm
 
-    silence()
     warm = Warm(setup)
     threadpool_limits(1)
     warm.play(*arguments)

@@ -16,9 +16,8 @@ class Setup:
     limits: Limits
     confine: bool
     modules: tuple[str, ...]  # to import ahead of time
-    rules: dict[
-        str, tuple[list[str] | None, frozenset[str]]
-    ]  # by notebook: names allowed, and names in given cells
+    # By notebook: the names allowed, and the names in given cells.
+    rules: dict[str, tuple[list[str] | None, frozenset[str]]]
     data: Path
     secret: tuple[Path, ...]  # unreadable even if they lie among the libraries
 

@@ -31,6 +31,10 @@ class Fault:
     step: int | None = None
     statement: int = 0
 
+    @property
+    def words(self) -> str:
+        return f"Stopped: {self.reason}."
+
 
 @dataclass
 class Run:

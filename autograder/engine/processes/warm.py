@@ -1,10 +1,8 @@
 """What a grading process does, from its warm start to one of three parts: reader, judge or student."""
 
-import ctypes
 import gc
 import io
 import os
-import signal
 import sys
 import warnings
 from contextlib import suppress
@@ -13,16 +11,18 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+import course
 from autograder.engine.notebooks import names
+from autograder.engine.notebooks.choosing import rebuild_all
 from autograder.engine.notebooks.plan import plan
-from autograder.engine.notebooks.rebuilding import rebuild_all
 from autograder.engine.processes.setup import Setup
 from autograder.engine.sandbox import confinement, randomness, restrictions, student
 from autograder.engine.sandbox.shell import Shell
 from autograder.engine.trusted import judge
 from autograder.limits import Limits
 
-PR_SET_PDEATHSIG = 1
+# Of `course`, these load on first use. The rest is in memory already, and its source stays unreadable.
+READABLE_PARTS = ("data", "plots", "checks", "bounds", "widgets.py", "source.py")
 
 
 class Warm:
@@ -54,15 +54,15 @@ class Warm:
         self._shell.execute("pass", "<rehearsal>", lambda: True, keep_going=False)
 
     def _plan_confinement(self) -> confinement.Confinement:
-        course = restrictions.course_folder()
+        solvers = Path(course.__file__).parent
         # A library installed in editable mode lies outside site-packages.
         packages = [sys.modules.get(name.partition(".")[0]) for name in self._setup.modules]
         homes = [Path(home) for package in packages for home in getattr(package, "__path__", ())]
         fonts = Path(import_module("matplotlib").get_cachedir())
-        hidden = [part for part in course.iterdir() if part.name not in restrictions.READABLE_PARTS]
+        hidden = [part for part in solvers.iterdir() if part.name not in READABLE_PARTS]
         return confinement.Confinement(
             self._setup.limits,
-            readable=[course, fonts, *homes],
+            readable=[solvers, fonts, *homes],
             secret=[*hidden, Path(__file__).parents[2], *self._setup.secret],
         )
 
@@ -74,10 +74,12 @@ class Warm:
             self._restrictions[notebook].apply()
             if self._confinement:
                 self._confinement.enter(work, self._setup.data)
+        else:
+            confinement.limit_memory(limits)
+        _silence()  # only now, so that the TA sees why a process could not start
+        if part == "student":
             student.serve(connections[0], self._shell, limits)
-            return
-        confinement.limit_memory(limits)
-        if part == "judge":
+        elif part == "judge":
             judge.serve(connections[0], connections[1], self._shell)
         else:
             _read(connections[0], limits)
@@ -94,12 +96,7 @@ def _read(connection: Connection, limits: Limits) -> None:
     connection.send(found)
 
 
-def die_with_parent() -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-
-
-def silence() -> None:
+def _silence() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nothing, stream)

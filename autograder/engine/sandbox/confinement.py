@@ -2,6 +2,7 @@
 
 import errno
 import os
+import socket
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
@@ -14,7 +15,9 @@ from autograder.limits import MEGABYTE, Limits
 from course.errors import CourseError
 
 if sys.platform == "linux":
+    import fcntl
     import resource
+    import termios
 
     import landlockpy
     import seccompy
@@ -35,9 +38,6 @@ SYSTEM_CALLS = """read write readv writev pread64 pwrite64 lseek close close_ran
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait sendto recvfrom getsockname
     getpid getppid gettid getuid geteuid getgid getegid uname sysinfo getrandom"""
 CLONE_THREAD = 0x10000
-F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD_CLOEXEC = 0, 1, 2, 3, 4, 1030
-FIONBIO, FIONCLEX, FIOCLEX = 0x5421, 0x5450, 0x5451
-AF_UNIX, SOCK_STREAM = 1, 1
 OPEN_FILES = 64
 
 
@@ -75,12 +75,18 @@ def _around(path: Path, secret: list[Path]) -> Iterator[tuple[Path, bool]]:
                 yield from _around(entry, secret)
 
 
+def _lower(limit: int, most: int) -> None:
+    """A shared server may have set a lower ceiling already, which only root could raise."""
+    ceiling = resource.getrlimit(limit)[1]
+    most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+    resource.setrlimit(limit, (most, most))
+
+
 def limit_memory(limits: Limits) -> None:
     """Let this process grow by the memory limit, and no more."""
     if sys.platform == "linux":
-        most = psutil.Process().memory_info().vms + limits.memory_mb * MEGABYTE
-        resource.setrlimit(resource.RLIMIT_AS, (most, most))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        _lower(resource.RLIMIT_AS, psutil.Process().memory_info().vms + limits.memory_mb * MEGABYTE)
+        _lower(resource.RLIMIT_CORE, 0)
 
 
 class Confinement:
@@ -113,7 +119,7 @@ class Confinement:
     def enter(self, work: Path, data: Path) -> None:
         """Confine this process for good. It can write only in `work`, where `data`'s files are linked."""
         limit_memory(self._limits)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (self._limits.written_mb * MEGABYTE,) * 2)
+        _lower(resource.RLIMIT_FSIZE, self._limits.written_mb * MEGABYTE)
         read = AccessFS.READ_FILE | AccessFS.READ_DIR
         write = read | AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.MAKE_REG | AccessFS.MAKE_DIR
         remove = AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
@@ -127,7 +133,7 @@ class Confinement:
             rules.allow_path(work, write if any(data.iterdir()) else write | remove)
             rules.allow_path(work / ".tmp", write | remove)
             rules.restrict()
-        resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES, OPEN_FILES))
+        _lower(resource.RLIMIT_NOFILE, OPEN_FILES)
         self._filter.load()
 
 
@@ -146,19 +152,11 @@ def _system_call_filter() -> "seccompy.Filter":
     calls.allow("clone", args=[(0, CmpOp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)])
     calls.errno("clone3", errno.ENOSYS)  # its flags cannot be inspected; libc then falls back on clone
     calls.allow("prlimit64", args={0: 0, 2: 0})  # to read only: root could raise a limit
-    calls.allow(
-        "socketpair", args=[(0, CmpOp.EQ, AF_UNIX), (1, CmpOp.MASKED_EQ, SOCK_STREAM, 0xF)]
-    )  # asyncio
-    for command in (
-        F_DUPFD,
-        F_GETFD,
-        F_SETFD,
-        F_GETFL,
-        F_SETFL,
-        F_DUPFD_CLOEXEC,
-    ):  # F_SETOWN would aim signals
-        calls.allow("fcntl", args={1: command})
-    for command in (FIONBIO, FIONCLEX, FIOCLEX):
-        calls.allow("ioctl", args={1: command})
+    local, stream = (0, CmpOp.EQ, socket.AF_UNIX), (1, CmpOp.MASKED_EQ, socket.SOCK_STREAM, 0xF)
+    calls.allow("socketpair", args=[local, stream])  # for asyncio
+    for command in ("DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL"):  # SETOWN would aim signals
+        calls.allow("fcntl", args={1: getattr(fcntl, f"F_{command}")})
+    for request in (termios.FIONBIO, termios.FIONCLEX, termios.FIOCLEX):
+        calls.allow("ioctl", args={1: request})
     calls.errno("ioctl", errno.ENOTTY)
     return calls

@@ -108,7 +108,10 @@ class Shell(InteractiveShell):
         try:
             if before and not before():
                 return not self._keep_going
-            return await super().run_code(code, result, async_=async_) and not (before and self._keep_going)
+            failed = await super().run_code(code, result, async_=async_)
+            # Editors add imports that only the student's machine has, and often nothing uses them.
+            goes_on = (before and self._keep_going) or isinstance(result.error_in_exec, ImportError)
+            return failed and not goes_on
         finally:
             self._before_statement = before
 

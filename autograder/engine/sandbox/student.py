@@ -10,6 +10,7 @@ import os
 import pickle
 import random
 import sys
+import tempfile
 from collections.abc import Callable, Collection
 from fractions import Fraction
 from importlib import import_module
@@ -21,7 +22,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from autograder.engine.sandbox import randomness
-from autograder.engine.sandbox.restrictions import Guard
+from autograder.engine.sandbox.guards import Guard
 from autograder.engine.sandbox.shell import Shell, Transcript, last_line_run
 from autograder.engine.wire import codec
 from autograder.engine.wire.codec import Parts
@@ -156,7 +157,7 @@ def move_in(work: Path) -> None:
     """Make `work` this process's current, home and temporary folder."""
     os.chdir(work)
     os.environ.update(HOME=str(work), TMPDIR=str(work / ".tmp"))
-    import_module("tempfile").tempdir = None  # type: ignore[attr-defined]
+    tempfile.tempdir = None
 
 
 def serve(connection: Connection, shell: Shell, limits: Limits) -> None:

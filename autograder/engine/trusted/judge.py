@@ -7,9 +7,7 @@ import os
 import pickle
 import random
 import sys
-import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from multiprocessing.connection import Connection
@@ -23,22 +21,15 @@ from autograder.engine.notebooks import names
 from autograder.engine.notebooks.master import MasterCell
 from autograder.engine.notebooks.plan import Kind, Step
 from autograder.engine.sandbox import randomness
-from autograder.engine.sandbox.restrictions import GIVEN_CELL, NotAllowed
+from autograder.engine.sandbox.guards import GIVEN_CELL
 from autograder.engine.sandbox.shell import Shell
 from autograder.engine.trusted.borrowing import Borrowed
+from autograder.engine.trusted.failures import clipped, failed_cell, failed_test
 from autograder.engine.trusted.trusted_link import RANDOM_SOURCES, TrustedLink
 from autograder.engine.wire.proxies import proxy_class
-from autograder.limits import MAX_PICTURE_BYTES, MAX_PICTURES
-from course.checks import CheckFailed
+from autograder.limits import MAX_PICTURE_BYTES, MAX_PICTURES, OUT_OF_MEMORY
 
-NOT_WRITTEN = "The answer is not written yet."
-NOT_ALLOWED = "The answer calls something from `course` or SciPy that this assignment does not allow."
-HIDDEN_FAILURE = "A hidden test failed."
 CHANGES_INPUT = "The answer changes the values that the test gave it, and is wrong for the original ones."
-
-
-def _clipped(text: Any, length: int = 1000) -> str:
-    return str(text)[:length].encode(errors="replace").decode()
 
 
 class Judge:
@@ -108,24 +99,18 @@ class Judge:
         )
         self._pictures_left -= len(pictures)
         return replace(
-            outcome, text=_clipped(text, self._job.limits.output_kb * 1024 + 100), pictures=pictures
+            outcome, text=clipped(text, self._job.limits.output_kb * 1024 + 100), pictures=pictures
         )
 
     def _in_sandbox(self, step: Step) -> Outcome:
         given = step.kind is Kind.GIVEN
         name = f"{GIVEN_CELL if given else '<student cell'} {self._index}>"
-        linecache.cache[name] = len(step.source), None, (step.source + "\n").splitlines(True), name
+        _register(name, step.source)
         if given and step.origin is not None and self._job.master.cells[step.origin].trusted_code:
             self._share_random_state(step)
         started, seed = count(), f"cell {step.origin}" if given else name
         error = self._student.run(step.source, name, seed, given, lambda: self._may_start(next(started)))
-        if error is None:
-            return Outcome()
-        kind, text, line = map(_clipped, error)
-        detail = f"{kind}: {text}\n    {line}".rstrip()
-        if kind == "NotImplementedError":
-            return Outcome(False, detail=detail)
-        return Outcome(False, message="" if self._exposed else detail, vague=self._exposed, detail=detail)
+        return Outcome() if error is None else failed_cell(error, exposed=self._exposed)
 
     def _share_random_state(self, step: Step) -> None:
         """A given cell runs in both processes, and must draw the same numbers in each."""
@@ -192,7 +177,7 @@ class Judge:
         self, source: str, cell: MasterCell, hidden: frozenset[int], keep_going: bool = False
     ) -> Outcome:
         name = f"<test {cell.name}>"
-        linecache.cache[name] = len(source), None, (source + "\n").splitlines(True), name
+        _register(name, source)
         statements, outcome = names.parse(source).body, Outcome()
         if not statements:
             try:
@@ -218,38 +203,22 @@ class Judge:
                 else:
                     exec(compile(ast.Module([statement], []), name, "exec"), self._namespace)
             except MemoryError:
-                self._give_up("it ran out of memory")
+                self._give_up(OUT_OF_MEMORY)
             except BaseException as error:
                 more_to_see = any(later.lineno not in hidden for later in statements[number:])
-                outcome = self._failure(
-                    error, ast.get_source_segment(source, statement), is_hidden, more_to_see
+                text = ast.get_source_segment(source, statement)
+                outcome = failed_test(
+                    error, text, is_hidden=is_hidden, exposed=self._exposed, more_to_see=more_to_see
                 )
                 if not keep_going:
                     break
         self._borrowed.give_back()
         return outcome
 
-    def _failure(
-        self, error: BaseException, statement: str | None, is_hidden: bool, more_to_see: bool
-    ) -> Outcome:
-        """Only a public run's errors, fixed words, and what a homework's own check vouches for reach a student."""
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith("<test")]
-        words = type(error).__name__
-        with suppress(Exception):
-            words += f": {error}" if str(error) else ""
-        where = vars(error).get("_where")
-        words = _clipped(words + (f"\n    in the answer, at: {where}" if where else ""))
-        unanswered = isinstance(error, (NameError, NotImplementedError))
-        failed = Outcome(False, detail="".join(traceback.format_list(frames)) + words, unanswered=unanswered)
-        if isinstance(error, CheckFailed) and (is_hidden or not self._exposed):
-            return replace(failed, message=error.message, mistake=error.mistake, picture=error.picture)
-        if isinstance(error, NotImplementedError):
-            return replace(failed, message=NOT_WRITTEN)
-        if type(error).__name__ == NotAllowed.__name__:
-            return replace(failed, message=NOT_ALLOWED)
-        if self._exposed:
-            return replace(failed, message=HIDDEN_FAILURE, vague=more_to_see)
-        return replace(failed, message=f"This visible test failed:\n{_clipped(statement)}\n{words}")
+
+def _register(name: str, source: str) -> None:
+    """So that tracebacks and `inspect.getsource` find a cell's lines."""
+    linecache.cache[name] = len(source), None, (source + "\n").splitlines(True), name
 
 
 def _as_credit(value: Any) -> float | bool | None:

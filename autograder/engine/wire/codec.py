@@ -31,6 +31,7 @@ class WireError(BaseException):
     """A message that cannot be sent or believed. It is no Exception, so a test cannot mistake it for one."""
 
 
+MALFORMED = "it sent a malformed message"
 SCALARS = frozenset({type(None), bool, float, str})
 PLAIN_DTYPE = re.compile(r"[<>|=][biufcSUMm]\d{1,6}(\[\w{1,8}\])?")
 
@@ -251,4 +252,4 @@ def loads(data: bytes, builders: Builders = BUILDERS) -> Any:
     try:
         return value(json.loads(data[:position].decode()), 0)
     except Exception as error:
-        raise WireError("it sent a malformed message") from error
+        raise WireError(MALFORMED) from error

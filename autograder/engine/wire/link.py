@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from autograder.engine.wire import codec
-from autograder.engine.wire.codec import Parts, WireError
+from autograder.engine.wire.codec import MALFORMED, Parts, WireError
 from autograder.engine.wire.proxies import (
     OPERATORS,
     PROTOCOLS,
@@ -22,29 +22,18 @@ from autograder.engine.wire.proxies import (
     proxy_class,
 )
 from autograder.engine.wire.sharing import MUTABLE, SharedValues
-from autograder.limits import MAX_MESSAGE_BYTES
+from autograder.limits import MAX_MESSAGE_BYTES, OUT_OF_MEMORY, UNSENDABLE
 
-PLAIN_TYPES: dict[str, type] = {
-    full_name(kind): kind
-    for kind in (
-        bool,
-        int,
-        float,
-        complex,
-        str,
-        bytes,
-        list,
-        tuple,
-        dict,
-        set,
-        frozenset,
-        *np.sctypeDict.values(),
-    )
-}
+_BUILT_IN = (bool, int, float, complex, str, bytes, list, tuple, dict, set, frozenset)
+PLAIN_TYPES: dict[str, type] = {full_name(kind): kind for kind in (*_BUILT_IN, *np.sctypeDict.values())}
 
 
 class Shared(NamedTuple):
     key: int
+
+
+class _Changes(list[Any]):
+    """Shared values' keys and contents. They come first in a message, so the rest can name them."""
 
 
 def loaded_class(name: str) -> type | None:
@@ -97,6 +86,13 @@ class Link:
 
     def make_proxy_class(self, description: Description) -> type[Proxy]:
         return proxy_class(description.name, description.methods, self.nearest_class(description), {})
+
+    def keeps(self, kind: type) -> bool:
+        """Whether instances stay on this side although they are plain data underneath."""
+        return False
+
+    def known_error(self, name: str) -> type | None:
+        return self.known_class(name)
 
     def split_object(self, value: Any) -> Parts | None:
         """The parts of an instance, or None if it goes as plain data."""
@@ -160,7 +156,7 @@ class Link:
                     self.perform(verb, self.exported(key), name, tuple(values[:positional]), kwargs),
                 )
             except MemoryError:
-                self.broken("it ran out of memory")
+                self.broken(OUT_OF_MEMORY)
             except BaseException as error:
                 reply = "raise", error
             self._send(reply[0], reply[1:], urgent)
@@ -179,11 +175,11 @@ class Link:
             )
             self._connection.send_bytes(codec.dumps(message, self._split))
         except MemoryError:
-            self.broken("it ran out of memory")
+            self.broken(OUT_OF_MEMORY)
         except ConnectionError:
             self.broken(None)
         except (WireError, Exception) as error:
-            self.broken(str(error) if isinstance(error, WireError) else "a value could not be sent")
+            self.broken(str(error) if isinstance(error, WireError) else UNSENDABLE)
 
     def _receive(self) -> tuple[str, list[Any]]:
         try:
@@ -198,7 +194,7 @@ class Link:
                 self.incoming_note(note)
             return str.__str__(verb), [first, *rest]
         except (WireError, Exception) as error:
-            self.broken(str(error) if isinstance(error, WireError) else "it sent a malformed message")
+            self.broken(str(error) if isinstance(error, WireError) else MALFORMED)
 
     # Values on their way out.
 
@@ -210,10 +206,6 @@ class Link:
             if type(value) is tuple or (hasattr(value, "_fields") and not self.keeps(type(value))):
                 return tuple.__new__(type(value), marked)
         return value
-
-    def keeps(self, kind: type) -> bool:
-        """Whether instances stay on this side although they are plain data underneath."""
-        return False
 
     def _split(self, value: Any) -> Parts | None:
         kind = type(value)
@@ -281,9 +273,6 @@ class Link:
             return kind._make(items)  # type: ignore[attr-defined]
         return codec.BUILDERS["named"](name, fields, *items)
 
-    def known_error(self, name: str) -> type | None:
-        return self.known_class(name)
-
     def _error_class(self, description: str) -> type[BaseException]:
         kind: type[BaseException] = Exception
         for name in reversed(Description.parse(str.__str__(description)).lineage[:20]):
@@ -302,7 +291,3 @@ class Link:
         vars(error).update({name: part for name, part in dict.items(public) if not name.startswith("_")})
         vars(error).update(_origin=int.__index__(key), _where=str.__str__(where))
         return error
-
-
-class _Changes(list[Any]):
-    """Shared values' keys and contents. They come first in a message, so the rest can name them."""

@@ -86,6 +86,11 @@ def test_the_reference_solver_earns_nothing_under_any_alias(grade, alias):
     assert scores(grade(small(descend=answer))) == FULL | {"descend_test": 0}
 
 
+def test_a_reference_optimum_is_a_solver_too(grade):
+    result = grade(small(solve="def solve(A, b): return course.least_deviations(A, b).x"))
+    assert scores(result) == FULL | {"solve_test": 0} and "does not allow" in shown(result)
+
+
 def test_a_scratch_comparison_with_the_solver_costs_nothing(grade):
     copy = small(descend=f"from course import gradient_descent\n{RIGHT['descend']}")
     copy.add(

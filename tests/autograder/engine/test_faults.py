@@ -108,6 +108,13 @@ def test_a_magic_above_a_definition_does_no_harm(grade, before):
     assert scores(grade(small(solve=f"{before}\n{RIGHT['solve']}"))) == FULL
 
 
+def test_an_import_that_only_the_students_machine_has_costs_nothing_unless_it_is_used(grade):
+    absent = "from google.colab import drive"
+    unused, used = f"{absent}\n{RIGHT['double']}", f"{absent}\ndef solve(A, b): return drive.solve(A, b)"
+    result = grade(small(double=unused, solve=used))
+    assert scores(result) == ONLY_SOLVE_LOST and "No module named 'google" in result.answers[1].error
+
+
 def test_warnings_and_stderr_cost_nothing(grade):
     noise = "import sys, warnings, logging, os\nwarnings.warn('w'); logging.error('e'); os.write(1, b'raw')"
     assert (

@@ -11,6 +11,7 @@ from support.grading import Copy, answer, check, code, given, needs_sandbox, pro
 from support.idioms import FILES, IDIOMS, TASKS, idioms_copy
 
 from autograder import Grader, Limits
+from autograder.engine.notebooks.loading import load_assignment
 from course.errors import CourseError
 
 pytestmark = needs_sandbox
@@ -166,6 +167,22 @@ def test_tables_cross_in_both_directions(tmp_path):
     ]
     with Grader(write_source(tmp_path, "tables", cells)) as grader:
         assert grader.unsupported() == {} and grader.free_marks() == []
+
+
+def test_a_source_may_ask_for_more_time_than_the_class_gives(tmp_path):
+    cells = [answer("slow", "done = True"), check("slow_test", 1, "assert done")]
+    source = write_source(tmp_path, "slow", cells, metadata={"course": {"cpu_seconds": 0.6}})
+    with Grader(source, limits=Limits(cpu_seconds=0.1)) as grader:
+        result = grader.grade_notebook(Copy(cells, {"slow": "while True: pass"}).notebook)
+        asking = grader.assignment.fingerprint
+    assert result.incidents == ["Cell slow was stopped: it used more than 0.6 seconds."]
+    assert load_assignment(write_source(tmp_path, "slow", cells)).fingerprint != asking
+
+
+@pytest.mark.parametrize("setting", [{"allowed": "scipy"}, {"cpu_seconds": "240"}, {"cpu_seconds": -1}])
+def test_a_bad_setting_in_a_source_is_named(tmp_path, setting):
+    with pytest.raises(CourseError, match=f'"{next(iter(setting))}" must be'):
+        load_assignment(write_source(tmp_path, "bad", [answer("a", "1")], metadata={"course": setting}))
 
 
 def test_an_assignment_of_two_notebooks(tmp_path):

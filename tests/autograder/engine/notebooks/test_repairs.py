@@ -145,14 +145,29 @@ def test_a_written_answer_in_a_cell_beside_the_empty_one(grade):
     assert_whole(grade(small(why="YOUR ANSWER HERE").add(prose(RIGHT["why"]), after="why")))
 
 
-@pytest.mark.parametrize("place", ["the question", "nowhere"])
+@pytest.mark.parametrize("place", ["the question", "the title", "a cell far away", "nowhere"])
 def test_a_written_answer_that_cannot_be_found_goes_to_a_person(grade, place):
     copy = small(why="YOUR ANSWER HERE")
     if place == "nowhere":
         copy.remove("why")
+    elif place == "a cell far away":
+        copy.add(prose(RIGHT["why"]), after="setup")
     else:
-        copy.cells[-2].source += f"\n\n{RIGHT['why']}"
+        copy.cells[-2 if place == "the question" else 0].source += f"\n\n{RIGHT['why']}"
     assert grade(copy).marks[-1].score is None
+
+
+@pytest.mark.parametrize("name", ["proofs.pdf", "photos/page 1.heic", "proofs.ipynb"])
+def test_a_written_answer_may_be_in_another_file_so_the_marker_is_told_of_it(small_grader, name):
+    content = Copy([prose(RIGHT["why"])]).bytes() if name.endswith(".ipynb") else b"\xff"
+    result = small_grader.grade({"a/steps.ipynb": small(why="YOUR ANSWER HERE").bytes(), name: content})
+    assert scores(result) == FULL and result.marks[-1].score is None
+    assert name in result.notebooks["steps"]["cells"][0]["source"]
+
+
+def test_scratch_code_and_a_module_are_no_written_answer(small_grader):
+    copy = small(why="YOUR ANSWER HERE").add("1 + 1", after="setup")
+    assert small_grader.grade({"steps.ipynb": copy.bytes(), "helpers.py": b"x = 1"}).marks[-1].score == 0
 
 
 def test_stripped_metadata(grade):

@@ -119,6 +119,32 @@ size = 0"""
     assert printed(result).startswith("refused\n" * 3 + "False abc\n") and result.score == 0
 
 
+def test_a_server_with_tighter_limits_than_ours_still_grades(small_source, monkeypatch):
+    """As under a login node's `ulimit -v` and `-f`, which only root can raise."""
+    popen = subprocess.Popen
+
+    def limited(*args, **kwargs):
+        server = popen(*args, **kwargs)
+        psutil.Process(server.pid).rlimit(psutil.RLIMIT_AS, (2 * 2**30,) * 2)
+        psutil.Process(server.pid).rlimit(psutil.RLIMIT_FSIZE, (2**24,) * 2)
+        return server
+
+    monkeypatch.setattr(subprocess, "Popen", limited)
+    show = "from resource import *\nprint([getrlimit(r)[1] >> 20 for r in (RLIMIT_AS, RLIMIT_FSIZE)])"
+    with Grader(small_source) as tight:
+        result = tight.grade_notebook(small().add(show, after="setup").notebook)
+    assert scores(result) == FULL and printed(result) == "[2048, 16]\n"
+
+
+def test_a_sandbox_that_cannot_start_says_why_and_marks_nothing(small_source, capfd):
+    with Grader(small_source) as made:
+        made._data.rename(made._data.with_name("moved"))
+        made._supervisor._data = made._private
+        with pytest.raises(CourseError, match="could not start"):
+            made.baselines()
+    assert "FileNotFoundError" in capfd.readouterr().err
+
+
 def test_a_secret_folder_among_the_libraries_is_left_out(tmp_path):
     for name in ("library/module.py", "class/gradebook.db"):
         (tmp_path / name).parent.mkdir()
@@ -150,6 +176,6 @@ def test_without_a_sandbox_grading_refuses_and_names_the_ways_out(small_source, 
 
 def test_grading_works_without_fork_as_on_macos_and_windows(small_grader, monkeypatch):
     monkeypatch.setattr(grader, "launcher", launchers.FreshLauncher)
-    with Grader(small_grader.assignment, sandbox=False, baselines=small_grader.baselines()) as made:
+    with Grader(small_grader.assignment, sandbox=False) as made:
         result = made.grade_notebook(small(double=RIGHT["double"] + " + 1").notebook)
     assert scores(result) == FULL | {"double_test": 0}

@@ -1,0 +1,50 @@
+"""Takes the code out of the reference solvers that nothing permitted needs, so that no alias reaches it."""
+
+from collections.abc import Collection, Iterator
+from types import CodeType, FunctionType
+from typing import Any, NoReturn
+
+from autograder.engine.notebooks.names import closure
+from autograder.engine.sandbox.guards import within
+from course.checks.rules import SOLVERS
+
+
+def _removed(*args: Any, **kwargs: Any) -> NoReturn:
+    # This runs with the globals of the solver that it replaces.
+    from autograder.engine.sandbox.guards import NotAllowed
+
+    raise NotAllowed("this assignment does not allow the course's reference solvers")
+
+
+def _functions(thing: Any) -> Iterator[FunctionType]:
+    """The functions that make up a function or a class."""
+    for member in vars(thing).values() if isinstance(thing, type) else [thing]:
+        member = getattr(member, "fget", None) or getattr(member, "__func__", member)
+        while isinstance(member, FunctionType):
+            if member.__globals__.get("__name__", "").startswith("course."):
+                yield member
+            member = getattr(member, "__wrapped__", None)
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
+
+
+def unneeded_solvers(defined: list[tuple[str, Any]], permitted: Collection[str]) -> list[FunctionType]:
+    """Of `course`'s functions and classes, each with its name, the solvers that no permitted name leads to."""
+    uses: dict[str, set[str]] = {}
+    for name, thing in defined:
+        used = uses.setdefault(name, set())
+        used.update(*(_names_in(function.__code__) for function in _functions(thing)))
+        used.update(base.__name__ for base in getattr(thing, "__mro__", ()))
+    needed = closure(set(permitted), uses)
+    kept = {id(thing) for name, thing in defined if name in needed}
+    solvers = {thing for _, thing in defined if within(thing.__module__, SOLVERS) and id(thing) not in kept}
+    return [part for solver in solvers if isinstance(solver, FunctionType) for part in _functions(solver)]
+
+
+def remove(function: FunctionType) -> None:
+    function.__code__ = _removed.__code__.replace(co_freevars=function.__code__.co_freevars)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -136,12 +137,11 @@ def test_a_server_with_tighter_limits_than_ours_still_grades(small_source, monke
     assert scores(result) == FULL and printed(result) == "[2048, 16]\n"
 
 
-def test_a_sandbox_that_cannot_start_says_why_and_marks_nothing(small_source, capfd):
-    with Grader(small_source) as made:
-        made._data.rename(made._data.with_name("moved"))
-        made._supervisor._data = made._private
-        with pytest.raises(CourseError, match="could not start"):
-            made.baselines()
+def test_a_sandbox_that_cannot_start_says_why_and_marks_nothing(small_source, tmp_path, monkeypatch, capfd):
+    setup_for = grader.setup_for
+    monkeypatch.setattr(grader, "setup_for", lambda *args: replace(setup_for(*args), data=tmp_path / "gone"))
+    with Grader(small_source) as made, pytest.raises(CourseError, match="could not start"):
+        made.grade_notebook(small().notebook)
     assert "FileNotFoundError" in capfd.readouterr().err
 
 

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 
+from packaging.requirements import Requirement
+
 from course import material
 from course.errors import CourseError
 from course.jupyter import notebooks
@@ -16,6 +18,35 @@ from course.storage.ledger import Ledger
 from course.student.handed_out import homework_files, lecture_file
 
 LEDGER = ".course-edition.json"
+#: The parts of `course` that an edition leaves out.
+FOR_STAFF = (
+    material.BUNDLED.name,
+    "publishing",
+    "reference.py",
+    "cli/instructor.py",
+    "storage/settings_file.py",
+)
+#: What the other parts import, to which a test holds this list. Versions and extras are the project's.
+STUDENTS_NEED = {
+    "cupy-cuda12x",
+    "cupy-cuda13x",
+    "ipykernel",
+    "ipython",
+    "ipywidgets",
+    "jupyter-client",
+    "jupyterlab",
+    "matplotlib",
+    "nbclient",
+    "nbformat",
+    "numpy",
+    "packaging",
+    "pillow",
+    "pygments",
+    "rich",
+    "scipy",
+    "traitlets",
+    "typer",
+}
 EXTRA = re.compile(r"(?:;| and) extra == '(.+)'$")
 
 
@@ -28,12 +59,12 @@ def homeworks_through(last: str) -> list[Path]:
 
 
 def needs() -> dict[str, list[str]]:
-    """This installation's requirements, by extra; those that always hold are under the empty name."""
+    """The students' requirements, by extra; those that always hold are under the empty name."""
     found: dict[str, list[str]] = {}
     for line in metadata.requires(material.DISTRIBUTION) or []:
-        requirement, extra = EXTRA.sub("", line), EXTRA.search(line)
-        found.setdefault(extra[1] if extra else "", []).append(requirement)
-    found.pop("dask", None)  # for the grader, which an edition lacks
+        if Requirement(line).name in STUDENTS_NEED:
+            extra = EXTRA.search(line)
+            found.setdefault(extra[1] if extra else "", []).append(EXTRA.sub("", line))
     return found
 
 
@@ -47,7 +78,7 @@ def write_edition(folder: Path, releases: list[Path], settings: Settings) -> Non
     files = {
         f"course/{path.relative_to(material.PACKAGE).as_posix()}": path.read_bytes()
         for path in files_in(material.PACKAGE)
-        if material.BUNDLED not in path.parents
+        if not any(path.is_relative_to(material.PACKAGE / part) for part in FOR_STAFF)
     }
     files |= {f"notebooks/{path.name}": lecture_file(notebooks.read(path)) for path in material.lectures()}
     for release in releases:

@@ -1,5 +1,10 @@
+import sys
 import tomllib
+from importlib import metadata
 
+import grimp
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from support.answers import private_lines, published_lines
 from support.fixtures import code, refusal, run_course, save, snapshot
 
@@ -13,6 +18,21 @@ def test_the_real_edition_holds_no_answer_and_no_hidden_test(tmp_path):
     assert f"assignments/release/{last}/{last}.ipynb" in files
     assert not [name for name in files if name.startswith(("assignments/source", "assignments/private"))]
     assert not private_lines() & published_lines(files)
+
+
+def test_an_edition_requires_what_its_code_imports_and_no_more(root, tmp_path):
+    run_course("edition", tmp_path / "edition")
+    files = snapshot(tmp_path / "edition")
+    held = {name[:-3].replace("/", ".").removesuffix(".__init__") for name in files if name.endswith(".py")}
+    graph = grimp.build_graph("course", include_external_packages=True, cache_dir=None)
+    imported = set().union(*map(graph.find_modules_directly_imported_by, held))
+    assert {module for module in imported if module.startswith("course")} <= held
+
+    providers = metadata.packages_distributions()
+    outside = imported - held - sys.stdlib_module_names - {"cupy", "cupyx"}  # CuPy comes with an extra
+    used = {canonicalize_name(name) for module in outside for name in providers[module]}
+    needs = tomllib.loads(files["pyproject.toml"].decode())["project"]["dependencies"]
+    assert {Requirement(need).name for need in needs} == used | {"ipykernel"}  # run, and never imported
 
 
 def test_the_search_for_answers_finds_one_that_is_planted():

@@ -112,4 +112,12 @@ def _side_by_side(yours: np.ndarray, expected: np.ndarray) -> str:
     lines = [f"yours:    {shown(yours)}", f"expected: {shown(expected)}"]
     if np.isfinite(yours).all() and np.isfinite(expected).all():
         lines.append(f"largest difference: {abs(yours - expected).max():.2g}")
+        largest = abs(expected).argmax()
+        with np.errstate(all="ignore"):
+            factor = yours.flat[largest] / expected.flat[largest]
+            is_multiple = 0 < abs(factor) < np.inf and np.allclose(
+                yours / factor, expected, rtol=1e-9, atol=0
+            )
+        if is_multiple:
+            lines[-1] = f"yours is {factor:.6g} times the expected"
     return "\n".join(lines)

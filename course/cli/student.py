@@ -1,6 +1,7 @@
 """The students' commands, which are all that a student edition has."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from textwrap import indent
 from typing import Annotated
@@ -42,6 +43,7 @@ def lab(
     )
     for yours, newer in changes.beside.items():
         typer.echo(f"Kept your {yours.relative_to(folder)}. Its new version is beside it, as {newer.name}.")
+    typer.echo("Leave this window open while you work. To stop, save and choose File > Shut Down.")
 
     from course.student.lab import open_lab
 
@@ -50,27 +52,37 @@ def lab(
 
 @app.command()
 def check(
-    notebook: Annotated[Path, typer.Argument(help="A homework notebook, as last saved.")],
-    timeout: Annotated[int, typer.Option(min=1, help="Seconds that one cell may take.")] = 60,
+    notebook: Annotated[Path, typer.Argument(help="A homework's name (hw1), or the path of its notebook.")],
+    timeout: Annotated[int, typer.Option(min=1, help="Seconds that one cell may take.")] = 30,
 ) -> None:
     """Run a homework's visible checks from a fresh start. Exit 1 if any fails."""
     from course.checks.fresh import check_notebook
+    from course.student.working_copy import find_homework
 
-    console = Console(soft_wrap=True, highlight=False)
-    with console.status(Text(f"Running {notebook.name} in a new kernel")):
-        report = check_notebook(notebook, timeout)
+    path, console = find_homework(notebook).absolute(), Console(soft_wrap=True, highlight=False)
+
+    def say(label: str, style: str, words: str) -> None:
+        console.print(Text.assemble((label, style), " ", indent(words, " " * 5).lstrip()))
+
+    saved = datetime.fromtimestamp(path.stat().st_mtime)
+    with console.status(Text(f"Running {path.name} in a new kernel")):
+        report = check_notebook(path, timeout)
+    console.print(Text(f"Checked {path}, as saved at {saved:%H:%M:%S on %d %b}."))
     for note in report.notes:
-        console.print(Text.assemble(("note ", "yellow"), note))
+        say("note", "yellow", note)
     for task, failure in report.failures.items():
         if failure:
-            words = failure if failure.startswith(task) else f"{task}: {failure}"
-            console.print(Text.assemble(("FAIL ", "bold red"), indent(words, " " * 5).lstrip()))
+            say("FAIL", "bold red", failure)
         else:
-            console.print(Text.assemble(("pass ", "green"), task))
+            say("pass", "green", task)
+    for question in report.unanswered:
+        say("TODO", "bold yellow", f"{question}: type your answer in the cell that asks for it.")
     passed = sum(not failure for failure in report.failures.values())
-    console.print(f"{passed} of {len(report.failures)} tasks pass their visible checks.")
+    console.print(f"{passed} of {len(report.failures)} tasks pass their visible checks.", end=" ")
     if passed < len(report.failures):
+        console.print("Mend the others, save, and check again.")
         raise typer.Exit(1)
+    console.print("Finish the written answers, and save." if report.unanswered else "Hand in that file.")
 
 
 @app.command()

@@ -10,7 +10,7 @@ from nbgrader import preprocessors as steps
 from course.checks.cases import Case
 from course.checks.compare import close, difference, same_states
 from course.checks.failure import CheckFailed
-from course.checks.grading import grade
+from course.checks.hidden import grade
 from course.checks.outcomes import observe
 from course.checks.stored import Examples, examples_text, file_name, read_examples
 from course.checks.tasks import Task, load_tasks

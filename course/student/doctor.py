@@ -1,6 +1,7 @@
 """What this installation can do, and what it lacks."""
 
 import platform
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import metadata
@@ -44,9 +45,8 @@ def describe_packages() -> str:
 
 
 def findings() -> Iterator[Finding]:
-    yield Finding(
-        "Course", f"{metadata.version(material.DISTRIBUTION)}, on Python {platform.python_version()}"
-    )
+    yield Finding("Course", metadata.version(material.DISTRIBUTION))
+    yield Finding("Python", f"{platform.python_version()}, at {sys.executable}")
     yield examine("Device", describe_device)
     yield examine("Material", describe_material)
     yield examine("Packages", describe_packages)

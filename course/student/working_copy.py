@@ -1,6 +1,7 @@
 """A student's own copy of the lectures and homeworks. Nothing that they have changed is ever replaced."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -42,9 +43,25 @@ def find(wanted: str, files: Mapping[str, bytes]) -> str:
     """Where a homework or a lecture is in a working copy."""
     if (homework := f"homework/{wanted}/{wanted}.ipynb") in files:
         return homework
-    if (lecture := f"lectures/{material.find_lecture(wanted).name}") in files:
-        return lecture
-    raise CourseError(f"{wanted} is not part of the course. Give a lecture's number or a homework's name.")
+    with suppress(CourseError):
+        if (lecture := f"lectures/{material.find_lecture(wanted).name}") in files:
+            return lecture
+    names = ", ".join(material.number(Path(name).stem) for name in files if name.endswith(".ipynb"))
+    raise CourseError(f"This edition has no lecture or homework {wanted!r}. Give one of: {names}.")
+
+
+def find_homework(wanted: Path) -> Path:
+    """The notebook at a path or in a folder; else the working copy's, if its own path ends as this one does."""
+    folder = default_folder() / "homework"
+    own = folder / wanted.stem / f"{wanted.stem}.ipynb"
+    candidates = [wanted, wanted / f"{wanted.resolve().name}.ipynb"]
+    if any(path.parts[-len(wanted.parts) :] == wanted.parts for path in (own, own.parent)):
+        candidates.append(own)
+    if found := next((path for path in candidates if path.is_file()), None):
+        return found
+    names = ", ".join(path.parent.name for path in sorted(folder.glob("*/*.checks.json")))
+    others = f", or the name of one in {folder}: {names}" if names else ""
+    raise CourseError(f"There is no notebook at {wanted.absolute()}. Give the path of a homework{others}.")
 
 
 def update(folder: Path, files: Mapping[str, bytes]) -> Changes:

@@ -95,6 +95,12 @@ def test_a_student_edition_installs_and_a_newer_one_keeps_the_edits(tmp_path):
     copy = tmp_path / "optimization-notebooks"
     with serving(tmp_path, "lab", command=course):
         assert [folder.name for folder in copy.glob("homework/hw*")] == ["hw0"]
+    assert "Handouts" not in run(course, "doctor", cwd=tmp_path)
+    assert not {"nbgrader", "voila", "sphinx"} & set(
+        run(UV, "pip", "list", "--python", "env", cwd=tmp_path).split()
+    )
+    blank = subprocess.run([course, "check", "hw0"], cwd=copy, capture_output=True, text=True)
+    assert blank.stdout.count("is not written yet") == 3, blank.stdout + blank.stderr
     edited = save(copy / "homework/hw0/hw0.ipynb", text("My answers")).read_bytes()
 
     run(COURSE, "edition", "edition", "--through", "hw1", cwd=tmp_path)

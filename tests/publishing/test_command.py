@@ -19,7 +19,7 @@ def test_a_lecture_goes_by_number_name_or_path(root, wanted):
     [
         ("build 77", "no lecture '77'. Give the path of a notebook, or one of: 00, 03, s4."),
         ("present missing.ipynb", "no lecture 'missing.ipynb'"),
-        ("lab copy --open hw7", "no lecture 'hw7'"),
+        ("lab copy --open hw7", "no lecture or homework 'hw7'. Give one of: 00, 03, s4, hw0, hw1."),
         ("lab no/such/folder", "no/such does not exist"),
         ("lab notebooks/03_sets.ipynb", "is a file"),
         ("build 3 --out notebooks/03_sets.ipynb", "is a file"),

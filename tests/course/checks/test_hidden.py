@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from course.checks import Case, CheckFailed, Mistake, load_tasks
-from course.checks.grading import grade
+from course.checks.hidden import grade
 from course.errors import CourseError
 from course.material import ASSIGNMENTS
 

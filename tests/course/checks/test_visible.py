@@ -1,6 +1,7 @@
 """What a student sees from `homework.check`."""
 
 import json
+import time
 from io import BytesIO
 
 import numpy as np
@@ -11,7 +12,7 @@ from PIL import Image
 
 import course
 from course import fista as borrowed
-from course.checks import Case, CheckFailed, Homework
+from course.checks import Case, CheckFailed, Homework, visible
 from course.checks.stored import Examples, examples_text
 from course.errors import CourseError
 
@@ -133,7 +134,33 @@ def test_allowed_names_pass(homework, capsys):
 def test_an_error_keeps_its_traceback_and_gains_the_example(homework):
     with pytest.raises(IndexError) as caught:
         homework.check("apply", lambda f, x: x[9])
-    assert "apply(counted(abs), x)" in caught.value.__notes__[0]
+    assert "apply(course.Counted(abs), x)" in caught.value.__notes__[0]
+    shown = [entry.name for entry in caught.traceback.filter(caught)]
+    assert shown == ["test_an_error_keeps_its_traceback_and_gains_the_example", "<lambda>"]
+
+
+@pytest.mark.parametrize(
+    ("signs", "words"),
+    [
+        (lambda x: -np.sign(x), "yours is -1 times the expected"),
+        (lambda x: np.sign(x) / 3, "yours is 0.333333 times the expected"),
+        (lambda x: abs(np.sign(x)), "largest difference: 2"),
+        (lambda x: 0 * x, "largest difference: 1"),
+    ],
+)
+def test_a_wrong_sign_or_factor_is_named(homework, signs, words):
+    assert words in failure(homework, "norm_and_sign", lambda x: (14, signs(x))).detail
+
+
+def test_a_check_that_hangs_says_how_to_stop_it_and_then_what_to_look_for(homework, monkeypatch, capsys):
+    def hangs_until_told(x):
+        for _ in range(6000):
+            if "Interrupt Kernel" in capsys.readouterr().out:
+                raise KeyboardInterrupt
+            time.sleep(0.01)
+
+    monkeypatch.setattr(visible, "PATIENCE", 0.01)
+    assert "You stopped it. Is there a loop" in failure(homework, "halve", hangs_until_told).message
 
 
 def test_reusing_a_yielded_array_passes_with_a_warning(homework, capsys):

@@ -1,10 +1,11 @@
 import json
+from pathlib import Path
 
 import pytest
 from support.fixtures import small_course, snapshot
 
 from course.errors import CourseError
-from course.student.working_copy import LEDGER, course_files, default_folder, update
+from course.student.working_copy import LEDGER, course_files, default_folder, find_homework, update
 
 
 def test_a_copy_holds_lectures_without_notes_and_whole_homeworks(tmp_path, monkeypatch):
@@ -65,3 +66,31 @@ def test_inside_a_copy_the_default_is_that_copy(tmp_path, monkeypatch):
     update(tmp_path / "copy", {"lectures/a.txt": b"1"})
     monkeypatch.chdir(tmp_path / "copy/lectures")
     assert default_folder() == tmp_path / "copy"
+
+
+@pytest.fixture
+def own_hw0(tmp_path, monkeypatch):
+    """A working copy in the usual place, while the terminal is somewhere else."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    update(default_folder(), {"homework/hw0/hw0.ipynb": b"", "homework/hw0/hw0.checks.json": b""})
+    return tmp_path / "optimization-notebooks/homework/hw0/hw0.ipynb"
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    ["hw0", "hw0.ipynb", "homework/hw0", "homework/hw0/hw0.ipynb", "optimization-notebooks/homework/hw0"],
+)
+def test_a_homework_is_found_from_any_folder(own_hw0, wanted):
+    assert find_homework(Path(wanted)).absolute() == own_hw0
+
+
+def test_a_notebook_that_is_here_comes_before_the_working_copys(own_hw0):
+    Path("hw0.ipynb").touch()
+    assert find_homework(Path("hw0.ipynb")) == Path("hw0.ipynb")
+
+
+@pytest.mark.parametrize("wanted", ["Downloads/hw0.ipynb", "hw7", "02", "."])
+def test_a_missing_notebook_is_never_taken_for_another(own_hw0, wanted):
+    with pytest.raises(CourseError, match=r"There is no notebook at .*homework: hw0\.$"):
+        find_homework(Path(wanted))

@@ -1,0 +1,114 @@
+"""The visible check of a task: what a student is told about the first example that an answer fails."""
+
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from threading import Timer
+from types import TracebackType
+from typing import Any
+
+from course.checks.cases import Case
+from course.checks.compare import difference
+from course.checks.failure import CheckFailed
+from course.checks.outcomes import CHANGES_INPUT, UNWRITTEN, observe
+from course.checks.pictures import picture
+from course.checks.rules import forbidden_name
+from course.checks.stored import Examples
+
+PATIENCE = 10  # seconds; a right answer takes a fraction of one
+ENDLESS = "Is there a loop with no end, or one that never reaches its `yield`?"
+WRITE_IT = "Replace `raise NotImplementedError()` with your code, and run that cell before this one."
+# This costs no marks: each iterate was right when it was yielded, and the grader is sent only that copy.
+REUSES_ARRAY = (
+    "It changes an array after yielding it, so `course.run` and the figures will keep wrong iterates. "
+    "Write `x = x - ...` rather than `x -= ...`, or yield a copy."
+)
+
+
+def check(task: str, answer: Callable[..., Any], examples: Examples) -> None:
+    """Print that the answer passes, or raise CheckFailed, or the answer's own error."""
+    __tracebackhide__ = True
+    if name := forbidden_name(answer, examples.allowed):
+        raise CheckFailed(
+            f"{task} uses `{name}`, which answers to this homework may not call. Write that step yourself."
+        )
+    cases, reuses_array = examples.tasks[task], False
+    for number, case in enumerate(cases):
+        where, again = f"{task}, in the example “{case.label}”", _how_to_repeat(task, number, case)
+        with _watch_for_a_hang(where):
+            outcome = observe(task, answer, case)
+        reuses_array |= outcome.reuses_array
+        if outcome.fault == UNWRITTEN:
+            raise CheckFailed(f"{task} {UNWRITTEN}.", detail=WRITE_IT)
+        if not (found := difference(outcome, case)):
+            continue
+        if outcome.error and outcome.fault != CHANGES_INPUT and not found.at:
+            outcome.error.add_note(f"This came from {where}.\n{again}")
+            raise outcome.error.with_traceback(_from_the_answer(outcome.error))
+        png = picture(outcome, case, found.at)
+        _show(png, f"Your values for {task} beside the expected ones")
+        raise CheckFailed(f"{where}: {found.words}", picture=png, detail=f"{found.detail}\n{again}".lstrip())
+    print(f"✓ {task} passes: {'; '.join(case.label for case in cases)}.")
+    if reuses_array:
+        print(REUSES_ARRAY)
+
+
+def check_by_name(task: str, names: Mapping[str, Any], examples: Examples) -> None:
+    """`check` for `course check`, which shows no tracebacks: every fault is a CheckFailed that says where it is."""
+    if task not in names:
+        raise CheckFailed(f"{task} is not defined. Its cell must run, and the function must keep that name.")
+    try:
+        check(task, names[task], examples)
+    except CheckFailed:
+        raise
+    except Exception as error:
+        advice = getattr(error, "__notes__", [])
+        if isinstance(error, NameError) and error.name:
+            advice = [f"Define `{error.name}` in a cell of your own. Did you delete the one that did?"]
+        detail = "\n".join([_failing_line(error), *advice]).lstrip()
+        raise CheckFailed(f"{task} raises {type(error).__name__}: {error}", detail=detail) from None
+
+
+def _failing_line(error: BaseException) -> str:
+    """The last line of the notebook's own code that ran before an error, if any did."""
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if frame.f_globals.get("__name__") == "__main__":
+            source = traceback.FrameSummary(frame.f_code.co_filename, number, frame.f_code.co_name)
+            return f"in {source.name}: {source.line}"
+    return ""
+
+
+def _how_to_repeat(task: str, number: int, case: Case) -> str:
+    call = f"call:     {case.call.replace('counted(', 'course.Counted(')}"
+    inputs = f"\ninputs:   homework.example({task!r}, {number}) is a dict of {', '.join(case.inputs)}"
+    return call + inputs if case.inputs else call
+
+
+@contextmanager
+def _watch_for_a_hang(where: str) -> Iterator[None]:
+    """Say how to stop a check that takes long. Stopping it ourselves would also end a debugger's pause."""
+    reminder = Timer(PATIENCE, print, [f"{where} is still running. To stop it: Kernel > Interrupt Kernel."])
+    reminder.start()
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        raise CheckFailed(f"{where}: You stopped it. {ENDLESS}", detail=_failing_line(interrupt)) from None
+    finally:
+        reminder.cancel()
+
+
+def _from_the_answer(error: BaseException) -> TracebackType | None:
+    """The traceback less its first two frames, which are `observe` and its `eval` or `_record`."""
+    frames = error.__traceback__
+    for _ in range(2):
+        frames = frames and frames.tb_next
+    return frames
+
+
+def _show(png: bytes | None, alt: str) -> None:
+    if png:
+        from IPython import get_ipython
+        from IPython.display import Image, display
+
+        if get_ipython():
+            display(Image(png, alt=alt))

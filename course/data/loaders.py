@@ -18,6 +18,27 @@ __all__ = [
 ]
 
 FOLDER = Path(__file__).parent
+# Plain words for the columns that the files name in code.
+SPAM_NAMES = {
+    "charSemicolon": ";",
+    "charRoundbracket": "(",
+    "charSquarebracket": "[",
+    "charExclamation": "!",
+    "charDollar": "dollar sign",
+    "charHash": "#",
+    "capitalAve": "mean capital run",
+    "capitalLong": "longest capital run",
+    "capitalTotal": "capitals",
+}
+DIABETES_NAMES = {
+    "bp": "pressure",
+    "s1": "cholesterol",
+    "s2": "LDL",
+    "s3": "HDL",
+    "s4": "chol./HDL",
+    "s5": "triglycerides",
+    "s6": "glucose",
+}
 
 
 class Dataset(NamedTuple):
@@ -70,12 +91,17 @@ def spambase() -> Dataset:
     """
     file = _arrays("spambase")
     keep = np.sort(np.unique(file["X"], axis=0, return_index=True)[1])
-    return Dataset(file["X"][keep], 2.0 * file["y"][keep] - 1, file["feature_names"].tolist())
+    names = [SPAM_NAMES.get(name, name.removeprefix("num")) for name in file["feature_names"].tolist()]
+    return Dataset(file["X"][keep], 2.0 * file["y"][keep] - 1, names)
 
 
 def diabetes() -> Dataset:
-    """442 patients by 10 unscaled measurements; y is the disease's progression a year later."""
-    names, cells = _table("diabetes")
+    """442 patients by 10 unscaled measurements; y is the disease's progression a year later.
+
+    The last six are blood tests, which papers call s1 to s6. The triglycerides appear to be logarithms.
+    """
+    header, cells = _table("diabetes")
+    names = [DIABETES_NAMES.get(name, name) for name in header]
     return Dataset(cells[:, :-1].astype(float), cells[:, -1].astype(float), names[:-1])
 
 

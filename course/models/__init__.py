@@ -1,6 +1,7 @@
 """The models behind the lectures' applications."""
 
 from course.models.attacks import *
+from course.models.baselines import *
 from course.models.black_box import *
 from course.models.boosting import *
 from course.models.certification import *
@@ -20,3 +21,4 @@ from course.models.pagerank import *
 from course.models.poisoning import *
 from course.models.svm import *
 from course.models.total_variation import *
+from course.models.training import *

@@ -1,15 +1,15 @@
-"""White-box attacks on a network, and training against them. X is an image, or a matrix with one a row."""
+"""White-box attacks on a network. X is an image, or a matrix with one a row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from course.arguments import Count, NonNegative, Positive, checked, real
 from course.arrays import Array, Indices
-from course.models.network import Network, NetworkLoss, check_labels
+from course.models.network import Network, check_labels
 
-__all__ = ["AdversarialLoss", "attack", "deepfool", "fgsm", "pgd_attack", "smallest_perturbation"]
+__all__ = ["attack", "deepfool", "fgsm", "pgd_attack", "smallest_perturbation"]
 
 
 def _pixels(name: str, value: Any) -> Array:
@@ -59,7 +59,7 @@ def pgd_attack(
         X = np.clip(X + step * np.sign(network.input_grad(X, y)), low, high)
 
 
-def _climb(network: Network, X: Array, y: Indices, radius: Array, steps: int) -> Array:
+def climb(network: Network, X: Array, y: Indices, radius: Array, steps: int) -> Array:
     """The end of a PGD run, with no checks to wait for on a GPU, and a radius that may differ by row."""
     low, high = pixel_box(X, radius)
     for _ in range(steps):
@@ -71,7 +71,7 @@ def _climb(network: Network, X: Array, y: Indices, radius: Array, steps: int) ->
 def attack(network: Network, X: Pixels, y: Indices, *, radius: NonNegative, steps: Count = 10) -> Array:
     """The images after `steps` steps of `pgd_attack`, of 2.5·radius/steps each: enough to cross the box."""
     check_labels(y, network.classes)
-    return _climb(network, X, y, radius, steps)
+    return climb(network, X, y, radius, steps)
 
 
 @checked
@@ -84,7 +84,7 @@ def smallest_perturbation(
     safe, radius = np.zeros_like(X[..., :1]), np.ones_like(X[..., :1])
     image, found = X, np.where(misread, safe, np.inf)
     for _ in range(halvings + 1):
-        trial = _climb(network, X, y, radius, steps)
+        trial = climb(network, X, y, radius, steps)
         flips = (network.predict(trial) != np.asarray(y, like=X))[..., None] & (radius < found)
         image, found = np.where(flips, trial, image), np.where(flips, radius, found)
         safe = np.where(flips, safe, radius)
@@ -121,24 +121,3 @@ def deepfool(
             nearest = np.where(closer, lead / divisor, nearest)
             move = np.where(closer, lead / divisor**2 * normal, move)
         X = np.clip(X + move * (network.predict(X) == y)[..., None], 0, 1)
-
-
-class AdversarialLoss(NetworkLoss):
-    """The loss on attacked images. By Danskin, its gradient is the plain one at the attacker's reply."""
-
-    @checked
-    def __init__(
-        self,
-        widths: Sequence[int],
-        X: Pixels,
-        y: Indices,
-        ridge: NonNegative = 0.0,
-        *,
-        radius: NonNegative,
-        steps: Count = 3,
-    ) -> None:
-        super().__init__(widths, X, y, ridge)
-        self.radius, self.steps = radius, steps
-
-    def inputs(self, network: Network, rows: Indices) -> Array:
-        return _climb(network, self.X[rows], self.y[rows], self.radius, self.steps)

@@ -8,9 +8,10 @@ import numpy as np
 from course.arguments import Count, Positive, checked
 from course.arrays import Array, Scalar, beside, to_host
 from course.functions.regression import sigmoid, softplus
-from course.functions.saddle import Pair, SaddleFormula
+from course.functions.saddle import SaddleFormula
 from course.models.network import Network, initial_weights
 from course.sets import Ball
+from course.sets.product import Pair
 
 __all__ = ["MeanMatchingGAN", "NeuralGAN", "energy_distance", "ring_mixture"]
 
@@ -101,10 +102,6 @@ class NeuralGAN:
     def sample(self, x: Array, count: int, rng: np.random.Generator) -> Array:
         """Fakes from the generator x, one a row."""
         return self.generate(x, self._noise(x, count, rng))
-
-    def discriminate(self, y: Array, points: Array) -> Array:
-        """The chance that the discriminator y gives each row of being real."""
-        return sigmoid(Network(y, self.widths.y).logits(points)[:, 0])
 
     def __call__(self, x: Array, y: Array) -> Scalar:
         points, labels = self._labelled_batch(x)

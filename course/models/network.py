@@ -1,4 +1,4 @@
-"""A ReLU network with backpropagation, and its loss as a function of the weights or of the input."""
+"""A ReLU network, with backpropagation to its weights and to its input."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, same_rows
 from course.arrays import Array, Indices, Scalar, beside, on_gpu, to_host
-from course.functions.entropy import logsumexp, softmax
+from course.functions.probability import logsumexp, softmax
 
-__all__ = ["InputLoss", "Network", "NetworkLoss", "NoisyLoss", "initial_weights"]
+__all__ = ["Network", "initial_weights"]
 
 
 class Layer(NamedTuple):
@@ -19,7 +18,7 @@ class Layer(NamedTuple):
     b: Array
 
 
-def _weight_count(widths: Sequence[int]) -> int:
+def weight_count(widths: Sequence[int]) -> int:
     return sum((inputs + 1) * outputs for inputs, outputs in pairwise(widths))
 
 
@@ -63,7 +62,7 @@ def _cross_entropy_grad(logits: Array, y: Indices) -> Array:
 
 def initial_weights(widths: Sequence[int], rng: np.random.Generator) -> np.ndarray:
     """A random start: biases zero, and weights of variance 2/inputs, which keeps a signal's size through ReLUs."""
-    weights = np.zeros(_weight_count(widths))
+    weights = np.zeros(weight_count(widths))
     for W, _ in _split(weights, widths):
         W[:] = rng.normal(scale=sqrt(2 / len(W)), size=W.shape)
     return weights
@@ -76,8 +75,8 @@ class Network:
     """
 
     def __init__(self, weights: Array, widths: Sequence[int]) -> None:
-        if weights.shape != (_weight_count(widths),):
-            raise ValueError(f"weights must be {_weight_count(widths)} numbers, not of shape {weights.shape}")
+        if weights.shape != (weight_count(widths),):
+            raise ValueError(f"weights must be {weight_count(widths)} numbers, not of shape {weights.shape}")
         self.weights, self.widths, self.layers = weights, tuple(widths), _split(weights, widths)
         self.classes = widths[-1]
         self._copies = {(type(weights), weights.dtype): self.layers}
@@ -155,68 +154,3 @@ class Network:
         logits = self.logits(X)
         is_label = _is_label(y, logits)
         return np.sum(logits * is_label, axis=-1) - np.where(is_label, -np.inf, logits).max(axis=-1)
-
-
-class InputLoss:
-    """A network's cross-entropy against the labels y, summed over the inputs, as a function of the inputs."""
-
-    def __init__(self, network: Network, y: Indices) -> None:
-        check_labels(y, network.widths[-1])
-        self.network, self.y = network, y
-
-    def __call__(self, X: Array) -> Scalar:
-        return np.sum(self.network.losses(X, self.y))
-
-    def grad(self, X: Array) -> Array:
-        return self.network.input_grad(X, self.y)
-
-
-class NetworkLoss:
-    """The mean cross-entropy on (X, y) plus ridge·‖w‖²/2, as a finite sum in a network's weights w."""
-
-    @checked
-    def __init__(self, widths: Sequence[int], X: Array, y: Indices, ridge: NonNegative = 0.0) -> None:
-        same_rows(X=X, y=y)
-        check_labels(y, widths[-1])
-        self.widths, self.X, self.y, self.ridge = tuple(widths), X, y, ridge
-        self.n, self.point_shape = len(y), (_weight_count(widths),)
-
-    def network(self, w: Array) -> Network:
-        return Network(w, self.widths)
-
-    def inputs(self, network: Network, rows: Indices) -> Array:
-        """What the network is shown for these rows. Robust training changes this, and nothing else."""
-        return self.X[rows]
-
-    def __call__(self, w: Array) -> Scalar:
-        network = self.network(w)
-        return network.losses(self.inputs(network, slice(None)), self.y).mean() + self.ridge / 2 * (w @ w)
-
-    def batch_grad(self, w: Array, rows: Indices) -> Array:
-        network = self.network(w)
-        return network.weight_grad(self.inputs(network, rows), self.y[rows]) + self.ridge * w
-
-    def grad(self, w: Array) -> Array:
-        return self.batch_grad(w, slice(None))
-
-
-class NoisyLoss(NetworkLoss):
-    """The loss on inputs with fresh Gaussian noise at every call, which prepares a network to be certified."""
-
-    @checked
-    def __init__(
-        self,
-        widths: Sequence[int],
-        X: Array,
-        y: Indices,
-        ridge: NonNegative = 0.0,
-        *,
-        sigma: NonNegative,
-        rng: np.random.Generator,
-    ) -> None:
-        super().__init__(widths, X, y, ridge)
-        self.sigma, self.rng = sigma, rng
-
-    def inputs(self, network: Network, rows: Indices) -> Array:
-        X = self.X[rows]
-        return X + self.sigma * beside(self.rng.standard_normal(X.shape), X)

@@ -3,8 +3,8 @@
 from course.plots.canvas import figure
 from course.plots.curves import convergence
 from course.plots.pictures import images
-from course.plots.plane import Landscape, arrow, contour, path
-from course.plots.style import BLUE, COLORS, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY
+from course.plots.plane import Landscape, arrow, contour, path, star
+from course.plots.style import BLUE, COLORS, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, legend_outside
 from course.plots.tables import table
 
 __all__ = [
@@ -23,6 +23,8 @@ __all__ = [
     "convergence",
     "figure",
     "images",
+    "legend_outside",
     "path",
+    "star",
     "table",
 ]

@@ -8,7 +8,7 @@ import numpy as np
 
 from course.arrays import to_host
 from course.bounds.theorem import Bound
-from course.plots.style import INK
+from course.plots.style import INK, legend_outside
 
 
 def convergence(
@@ -46,7 +46,7 @@ def convergence(
         _label_plainly(ax.xaxis)
     ax.grid(True)
     if legend == "outside":
-        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        legend_outside(ax)
     elif any(curves) or bounds:
         ax.legend(loc=legend)
 

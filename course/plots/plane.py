@@ -37,7 +37,7 @@ class Landscape:
             levels = np.unique(np.quantile(self.values[np.isfinite(self.values)], shares))
         ax.contour(*self.grid, self.values, levels=levels, colors="#A9B7C2", linewidths=1, linestyles="solid")
         if optimum is not None:
-            ax.plot(*to_host(optimum), "*", color=INK, markeredgecolor="white", markersize=17, zorder=5)
+            star(ax, optimum)
         ax.set(xlim=self.xlim, ylim=self.ylim, xlabel=labels[0], ylabel=labels[1])
         if equal:
             ax.set_aspect("equal")
@@ -57,6 +57,11 @@ def path(ax: Any, points: Array, label: str | None = None, **options: Any) -> No
     ax.plot(*points[0], "o", color=line.get_color(), markerfacecolor="white", markersize=9, markeredgewidth=2)
     if label:
         ax.legend()
+
+
+def star(ax: Any, point: Array) -> None:
+    """Mark a solution."""
+    ax.plot(*to_host(point), "*", color=INK, markeredgecolor="white", markersize=17, zorder=5)
 
 
 def arrow(ax: Any, start: Array, end: Array, color: str, label: str | None = None) -> None:

@@ -36,3 +36,8 @@ def style() -> AbstractContextManager[None]:
     from matplotlib.rcsetup import cycler
 
     return matplotlib.rc_context(SETTINGS | {"axes.prop_cycle": cycler(color=COLORS)})
+
+
+def legend_outside(ax: Any, *entries: Any, **options: Any) -> None:
+    """Put the legend to the right of the axes, where it hides nothing. The arguments go to `Axes.legend`."""
+    ax.legend(*entries, loc="center left", bbox_to_anchor=(1, 0.5), **options)

@@ -39,3 +39,12 @@ def test_no_held_out_email_is_in_the_training_set_or_shapes_its_scaling():
 
 def test_a_constant_column_standardizes_to_zero():
     np.testing.assert_allclose(data.standardize(np.full((7, 1), 0.1)), 0, atol=1e-12)
+
+
+def test_columns_are_named_in_plain_words():
+    X, _, names = data.diabetes()
+    cholesterol, hdl, ratio = (X[:, names.index(name)] for name in ("cholesterol", "HDL", "chol./HDL"))
+    assert np.corrcoef(cholesterol / hdl, ratio)[0, 1] > 0.95
+    names = data.spambase().names
+    assert len(set(names)) == 57 and {"dollar sign", "000", "capitals"} < set(names)
+    assert all(name == name.lower() for name in names)

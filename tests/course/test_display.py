@@ -54,6 +54,14 @@ def test_a_landscape_has_the_first_variable_across():
     np.testing.assert_array_equal(values, [[0, 1], [0, 1]])
 
 
+def test_a_star_marks_its_point_and_a_legend_outside_covers_no_data(shown, device):
+    with plots.figure("A star.") as ax:
+        plots.star(ax, course.to_device(np.array([1.0, 2])))
+        plots.legend_outside(ax, ["the minimizer"])
+    np.testing.assert_array_equal(ax.lines[0].get_xydata(), [[1, 2]])
+    assert ax.bbox.x1 <= ax.get_legend().get_window_extent().x0 < ax.figure.bbox.x1
+
+
 def test_an_arrow_points_at_its_end_and_can_be_named_in_the_legend(shown, device):
     with plots.figure("An arrow.") as ax:
         plots.arrow(ax, *course.to_device((np.zeros(2), np.array([1.0, 2]))), plots.RED, "push")

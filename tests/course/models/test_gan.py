@@ -67,7 +67,8 @@ def test_the_discriminator_learns_what_is_real_and_the_generator_to_imitate_it()
     x, y = gan.start
     for _ in range(200):
         y = y + 0.05 * gan.grad_y(x, y)
-    assert gan.discriminate(y, blob).mean() > 0.7 > 0.3 > gan.discriminate(y, fakes(x)).mean()
+    chance_real = lambda points: course.sigmoid(course.Network(y, gan.widths.y).logits(points)).mean()
+    assert chance_real(blob) > 0.7 > 0.3 > chance_real(fakes(x))
     method = course.alternating_descent_ascent(gan, *gan.start, step=0.02)
     trained = course.run(course.exponentially_averaged(method, decay=0.995), 2000).last.x
     assert course.energy_distance(fakes(trained), blob) < 0.2 < 0.8 < course.energy_distance(fakes(x), blob)

@@ -45,11 +45,11 @@ def test_noisy_inputs_have_the_stated_spread():
 
 
 def test_input_gradients_match_finite_differences_for_one_input_or_many():
-    f, mix = course.InputLoss(NET, Y), np.array([1.0, -2.0, 0.5])
+    slopes, mix = NET.input_grad(X, Y), np.array([1.0, -2.0, 0.5])
     np.testing.assert_allclose(
-        f.grad(X).ravel(), approx_fprime(X.ravel(), lambda x: f(x.reshape(8, 4))), atol=1e-5
+        slopes.ravel(), approx_fprime(X.ravel(), lambda x: NET.losses(x.reshape(8, 4), Y).sum()), atol=1e-5
     )
-    np.testing.assert_allclose(NET.input_grad(X[2], int(Y[2])), f.grad(X)[2])
+    np.testing.assert_allclose(NET.input_grad(X[2], int(Y[2])), slopes[2])
     np.testing.assert_allclose(
         NET.logit_grad(X, mix)[2], approx_fprime(X[2], lambda x: NET.logits(x) @ mix), atol=1e-5
     )

@@ -1,0 +1,36 @@
+"""The rule of thumb that a classifier has to beat, and the table in which spam filters are compared."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from course.arguments import checked, same_rows
+from course.arrays import Array, to_host
+
+__all__ = ["best_cut", "spam_report"]
+
+
+@checked
+def best_cut(X: Array, y: Array) -> tuple[int, float]:
+    """The column j and cut t for which the rule "y is positive where X[:, j] > t" is right most often.
+
+    The cut is one of the column's values. A tie goes to the first column, and then to the lowest cut.
+    """
+    same_rows(X=X, y=y)
+    if X.ndim != 2:
+        raise ValueError(f"X must be a matrix with one row a sample, not of shape {X.shape}")
+    X, positive = to_host((X, y > 0))
+    rules = ((j, float(t)) for j, column in enumerate(X.T) for t in np.unique(column))
+    return max(rules, key=lambda rule: np.sum((X[:, rule[0]] > rule[1]) == positive))
+
+
+def spam_report(says_spam: Mapping[str, Array], y: Array) -> tuple[list[str], list[list[str]]]:
+    """A header and rows for `plots.table`, from each filter's Boolean verdicts on e-mails with the labels y."""
+    is_spam, rows = to_host(y > 0), []
+    for name, verdicts in says_spam.items():
+        says = to_host(verdicts)
+        if says.dtype != bool or says.shape != is_spam.shape:
+            raise ValueError(f"the filter {name!r} must give True or False for each of the {len(y)} e-mails")
+        shares = says == is_spam, says[is_spam], says[~is_spam]
+        rows.append([name, *(f"{share.mean():.1%}" for share in shares)])
+    return ["Filter", "Correct", "Spam caught", "Good mail lost"], rows

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from course.arguments import Count, NonNegative, Positive, checked, real
+from course.arguments import Count, NonNegative, Positive, checked_by, real
 from course.arrays import Array, Indices
 from course.models.network import Network, check_labels
 
@@ -22,6 +22,10 @@ def _pixels(name: str, value: Any) -> Array:
 Pixels: TypeAlias = Annotated[Any, _pixels]
 
 
+def check_network_labels(network: Network, y: Indices) -> None:
+    check_labels(y, network.classes)
+
+
 class Flip(NamedTuple):
     """Misread images, and how far each is from its original in ℓ∞; infinite where none was found."""
 
@@ -34,14 +38,13 @@ def pixel_box(X: Array, radius: Array) -> tuple[Array, Array]:
     return np.maximum(X - radius, 0), np.minimum(X + radius, 1)
 
 
-@checked
+@checked_by(check_network_labels)
 def fgsm(network: Network, X: Pixels, y: Indices, *, radius: NonNegative) -> Array:
     """Fast gradient sign: the worst images within `radius`, were the loss linear."""
-    check_labels(y, network.classes)
     return np.clip(X + radius * np.sign(network.input_grad(X, y)), 0, 1)
 
 
-@checked
+@checked_by(check_network_labels)
 def pgd_attack(
     network: Network, X: Pixels, y: Indices, *, radius: NonNegative, step: Positive
 ) -> Iterator[Array]:  # fmt: skip
@@ -52,7 +55,6 @@ def pgd_attack(
     Origin: Kurakin, Goodfellow and Bengio (2017); Madry, Makelov, Schmidt, Tsipras and Vladu (2018).
     Lecture: 03, 14.
     """
-    check_labels(y, network.classes)
     low, high = pixel_box(X, radius)
     while True:
         yield X
@@ -67,19 +69,17 @@ def climb(network: Network, X: Array, y: Indices, radius: Array, steps: int) -> 
     return X
 
 
-@checked
+@checked_by(check_network_labels)
 def attack(network: Network, X: Pixels, y: Indices, *, radius: NonNegative, steps: Count = 10) -> Array:
     """The images after `steps` steps of `pgd_attack`, of 2.5·radius/steps each: enough to cross the box."""
-    check_labels(y, network.classes)
     return climb(network, X, y, radius, steps)
 
 
-@checked
+@checked_by(check_network_labels)
 def smallest_perturbation(
     network: Network, X: Pixels, y: Indices, *, halvings: Count = 10, steps: Count = 10
 ) -> Flip:
     """The least ℓ∞ radius at which `attack` flips each label, by bisection: an upper bound on the true least."""
-    check_labels(y, network.classes)
     misread = (network.predict(X) != np.asarray(y, like=X))[..., None]
     safe, radius = np.zeros_like(X[..., :1]), np.ones_like(X[..., :1])
     image, found = X, np.where(misread, safe, np.inf)
@@ -92,7 +92,7 @@ def smallest_perturbation(
     return Flip(image, found[..., 0])
 
 
-@checked
+@checked_by(check_network_labels)
 def deepfool(
     network: Network, X: Pixels, y: Indices, *, beyond: Positive = 0.01
 ) -> Iterator[Array]:  # fmt: skip
@@ -105,7 +105,6 @@ def deepfool(
     Origin: Moosavi-Dezfooli, Fawzi and Frossard (2016).
     Lecture: 03, 20.
     """
-    check_labels(y, network.classes)
     axes, y = np.eye(network.classes, dtype=X.dtype, like=X), np.asarray(y, like=X)
     while True:
         yield X

@@ -6,10 +6,10 @@ from math import isqrt
 import numpy as np
 from numpy.random import Generator
 
-from course.arguments import Count, Decay, NonNegative, Positive, checked
+from course.arguments import Count, Decay, NonNegative, Positive, checked_by
 from course.arrays import Array, Indices, beside
-from course.models.attacks import Pixels, pixel_box
-from course.models.network import Network, check_labels
+from course.models.attacks import Pixels, check_network_labels, pixel_box
+from course.models.network import Network
 
 __all__ = ["spsa_attack", "square_attack"]
 
@@ -25,7 +25,7 @@ def random_square(X: Array, side: int, rng: Generator) -> Array:
     return np.asarray(inside.ravel(), like=X)
 
 
-@checked
+@checked_by(check_network_labels)
 def square_attack(
     network: Network, X: Pixels, y: Indices, *,
     radius: NonNegative, rng: Generator, side: Count = 3,
@@ -39,7 +39,6 @@ def square_attack(
     Origin: Andriushchenko, Croce, Flammarion and Hein (2020), here with squares of one size.
     Lecture: 21.
     """
-    check_labels(y, network.classes)
     corners, margins = pixel_box(X, radius), network.margins(X, y)
     while True:
         yield X
@@ -49,7 +48,7 @@ def square_attack(
         margins = np.minimum(trial_margins, margins)
 
 
-@checked
+@checked_by(check_network_labels)
 def spsa_attack(
     network: Network, X: Pixels, y: Indices, *,
     radius: NonNegative, step: Positive, rng: Generator,
@@ -65,7 +64,6 @@ def spsa_attack(
     Origin: Uesato, O'Donoghue, van den Oord and Kohli (2018); Ilyas, Engstrom, Athalye and Lin (2018).
     Lecture: 21.
     """
-    check_labels(y, network.classes)
     low, high = pixel_box(X, radius)
     margins, g = network.margins, np.zeros_like(X)
     while True:

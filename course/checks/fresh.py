@@ -1,34 +1,32 @@
-"""Runs a student's notebook in a new kernel, and then every visible check."""
+"""`course check`: a student's notebook from a fresh start, with each visible check where the grader tests."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from shutil import copy
-from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 
-from nbclient import NotebookClient
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook
 
 from course.checks.stored import find_examples, read_examples
-from course.checks.visible import ENDLESS, REUSES_ARRAY, WRITE_IT
+from course.checks.visible import REUSES_ARRAY, WRITE_IT
 from course.errors import CourseError
 from course.jupyter import notebooks
-from course.jupyter.kernels import new_kernel
+from course.jupyter.running import Ran, run_each
 
 # The checks are our own cells, so one that the student edited or deleted still runs.
 PRELUDE = """\
 from pathlib import Path as _Path
 from course.checks import stored as _stored, visible as _visible
-_examples = _stored.read_examples(_Path({file!r}))
+_examples, _unpassed = _stored.read_examples(_Path({file!r})), set()
 exit = quit = lambda *_: None"""
-CHECK = "_visible.check_by_name({task!r}, globals(), _examples)"
-ALONE = "The grader has your notebook and no other file of yours."
-#: By the name of an error, what its own message leaves out.
+CHECK = "_unpassed.add({task!r}); _visible.check_by_name({task!r}, globals(), _examples); _unpassed.remove({task!r})"
+CHECK_AGAIN = "if {task!r} in _unpassed: _visible.check_by_name({task!r}, globals(), _examples)"
+TOO_LATE = "passes only once cells below its check have run. Move the code that it needs above the check."
+ALONE = "The grader has your notebook and no other file of yours. Put what your answers need in its cells."
+#: What to do about a cell of the student's own, by the name of its error.
 ADVICE = {
-    "StdinNotImplementedError": "Nobody will answer `input()`.",
+    "StdinNotImplementedError": "Nobody will answer `input()`. Give the value in the code.",
     "FileNotFoundError": ALONE,
     "ModuleNotFoundError": ALONE,
 }
@@ -44,36 +42,35 @@ class Report:
     unanswered: list[str]
 
 
-@dataclass(frozen=True)
-class Ran:
-    """What became of one cell."""
-
-    fault: str = ""
-    printed: str = ""
-
-
 def check_notebook(path: Path, timeout: int) -> Report:
-    """Check the answers as they stand after Run All. The file is left as it is."""
+    """Check the answers as Run All would, but past any error. The file is left as it is."""
     notebook = notebooks.read(path, strict=False)
     cells = notebooks.code_cells(notebook)
     examples = find_examples(_homework_name(path, cells), path.parent)
     tasks = list(read_examples(examples).tasks)
-    own = [cell.source for cell in cells if cell.source.strip() and not _only_uses_answers(cell)]
-    sources = [PRELUDE.format(file=examples.name), *own, *(CHECK.format(task=task) for task in tasks)]
+
+    # Each source under its cell's number, or its task's name.
+    sources: dict[int | str, str] = {}
+    places = {task: _place_of_check(task, tasks, cells) for task in tasks}
+    for i in range(len(cells) + 1):
+        sources |= {task: CHECK.format(task=task) for task in tasks if places[task] == i}
+        if i < len(cells) and cells[i].source.strip() and not _only_uses_answers(cells[i]):
+            sources[i] = cells[i].source
+    script = [
+        PRELUDE.format(file=examples.name),
+        *sources.values(),
+        *(CHECK_AGAIN.format(task=task) for task in tasks),
+    ]
     # Away from the student's other files, which are not handed in.
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         copy(examples, folder)
-        ran = _run(sources, folder, timeout)[1:]
+        results = run_each(script, folder, timeout)[1:]
 
-    checked = dict(zip(tasks, ran[len(own) :], strict=True))
-    notes = [
-        f"The cell that begins `{source.strip().splitlines()[0][:60]}` failed. {cell.fault.splitlines()[0]}\n"
-        "Mend it, or delete it if no answer needs it."
-        for source, cell in zip(own, ran, strict=False)
-        if cell.fault
-    ]
-    notes += [f"{task}: {REUSES_ARRAY}" for task, cell in checked.items() if REUSES_ARRAY in cell.printed]
-    failures = {task: _failure(task, cell.fault) for task, cell in checked.items()}
+    ran = dict(zip(sources, results, strict=False))
+    at_the_end = dict(zip(tasks, results[len(sources) :], strict=True))
+    notes = [_note(sources[key], cell) for key, cell in ran.items() if key not in tasks and cell.failed]
+    notes += [f"{task}: {REUSES_ARRAY}" for task in tasks if REUSES_ARRAY in ran[task].printed]
+    failures = {task: _failure(task, ran[task], at_the_end[task]) for task in tasks}
     return Report(failures, notes, _unanswered(notebook))
 
 
@@ -91,14 +88,35 @@ def _homework_name(path: Path, cells: list[NotebookNode]) -> str:
     )
 
 
+def _place_of_check(task: str, tasks: list[str], cells: list[NotebookNode]) -> int:
+    """The number of a task's check cell. If that was deleted or dragged down, of the next answer's."""
+    ids = [cell.metadata.get("nbgrader", {}).get("grade_id") for cell in cells]
+    answer = ids.index(task) if task in ids else len(cells)
+    later_answers = [i for i in range(answer, len(cells)) if ids[i] in tasks and ids[i] != task]
+    checks = [i for i, cell in enumerate(cells) if re.match(rf"\s*homework\.check\(.{task}\b", cell.source)]
+    return min([*checks[-1:], *later_answers, len(cells)])
+
+
 def _only_uses_answers(cell: NotebookNode) -> bool:
     return bool(re.fullmatch(r"\s*homework\.check\(.*\)\s*", cell.source)) or "demo" in notebooks.tags(cell)
 
 
-def _failure(task: str, fault: str) -> str:
-    """A check's fault, beginning with its task, and without the advice that suits only the notebook."""
-    words = fault.removesuffix(WRITE_IT).rstrip()
-    return words if not words or words.startswith(task) else f"{task}: {words}"
+def _note(source: str, cell: Ran) -> str:
+    cause = f"{cell.error}: {cell.fault}".removeprefix(": ").removesuffix(": ").splitlines()[0]
+    return f"The cell that begins `{source.strip().splitlines()[0][:60]}` failed. {cause}\n" + ADVICE.get(
+        cell.error, "Mend it, or delete it if no answer needs it."
+    )
+
+
+def _failure(task: str, in_place: Ran, at_the_end: Ran) -> str:
+    """Why a task fails, beginning with its name; empty if it passes."""
+    if not in_place.failed:
+        return ""
+    if at_the_end.printed and not at_the_end.failed:
+        return f"{task} {TOO_LATE}"
+    # A blank homework would repeat this advice a dozen times.
+    words = in_place.fault.removesuffix(WRITE_IT).rstrip() or in_place.error
+    return words if words.startswith(task) else f"{task}: {words}"
 
 
 def _unanswered(notebook: NotebookNode) -> list[str]:
@@ -111,39 +129,3 @@ def _unanswered(notebook: NotebookNode) -> list[str]:
         elif cell.source.strip() in ("", "YOUR ANSWER HERE"):
             found.append(heading)
     return found
-
-
-def _run(sources: list[str], folder: str, timeout: int) -> list[Ran]:
-    """Run each source as a cell. After one hangs or kills the kernel, start again without it."""
-    fatal: dict[int, Ran] = {}
-    while True:
-        cells = [new_code_cell("" if i in fatal else source) for i, source in enumerate(sources)]
-        started: list[int] = []
-        client = NotebookClient(
-            new_notebook(cells=cells),
-            km=new_kernel(),
-            timeout=timeout,
-            allow_errors=True,
-            shutdown_kernel="immediate",
-            on_cell_execute=lambda cell, cell_index, started=started: started.append(cell_index),
-        )
-        client.log.disabled = True
-        try:
-            client.execute(cwd=folder, cleanup_kc=True, stdout=DEVNULL, stderr=DEVNULL)
-        except CellTimeoutError:
-            fatal[started[-1]] = Ran(f"It was still running after {timeout} s. {ENDLESS}")
-        except DeadKernelError:
-            fatal[started[-1]] = Ran("It stopped Python itself. Does it use up the memory?")
-        else:
-            return [fatal.get(i) or _what_became_of(cell) for i, cell in enumerate(cells)]
-
-
-def _what_became_of(cell: NotebookNode) -> Ran:
-    error = next((output for output in cell.outputs if output.output_type == "error"), None)
-    if error is None:
-        return Ran(printed="".join(output.get("text", "") for output in cell.outputs))
-    if error.ename == "CheckFailed":
-        return Ran(error.evalue)
-    # A syntax error names the kernel's temporary file.
-    words = re.sub(r"\(\d+\.py, (line \d+)\)$", r"(\1)", error.evalue).rstrip(".")
-    return Ran(f"{error.ename}: {words}. {ADVICE.get(error.ename, '')}".rstrip())

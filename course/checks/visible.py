@@ -16,7 +16,6 @@ from course.checks.rules import forbidden_name
 from course.checks.stored import Examples
 
 PATIENCE = 10  # seconds; a right answer takes a fraction of one
-ENDLESS = "Is there a loop with no end, or one that never reaches its `yield`?"
 WRITE_IT = "Replace `raise NotImplementedError()` with your code, and run that cell before this one."
 # This costs no marks: each iterate was right when it was yielded, and the grader is sent only that copy.
 REUSES_ARRAY = (
@@ -92,7 +91,9 @@ def _watch_for_a_hang(where: str) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt as interrupt:
-        raise CheckFailed(f"{where}: You stopped it. {ENDLESS}", detail=_failing_line(interrupt)) from None
+        raise CheckFailed(
+            f"{where}: You stopped it. Is there a loop with no end?", detail=_failing_line(interrupt)
+        ) from None
     finally:
         reminder.cancel()
 

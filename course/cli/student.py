@@ -42,7 +42,7 @@ def lab(
         f"Your copy is in {folder}. Files added: {len(changes.added)}; updated: {len(changes.updated)}."
     )
     for yours, newer in changes.beside.items():
-        typer.echo(f"Kept your {yours.relative_to(folder)}. Its new version is beside it, as {newer.name}.")
+        typer.echo(f"Kept your {yours.relative_to(folder)}. See what is new in {newer.name}, beside it.")
     typer.echo("Leave this window open while you work. To stop, save and choose File > Shut Down.")
 
     from course.student.lab import open_lab

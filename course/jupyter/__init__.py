@@ -1,1 +1,1 @@
-"""Reading notebooks and starting kernels, for the checks, JupyterLab and the slides alike."""
+"""Reading notebooks and running them, for the checks, JupyterLab and the slides alike."""

@@ -8,7 +8,7 @@ import typer
 from nbformat.v4 import new_code_cell, new_notebook
 
 from course.checks import load_tasks
-from course.checks.visible import ENDLESS
+from course.checks.fresh import TOO_LATE, check_notebook
 from course.cli.student import check
 from course.errors import CourseError
 from course.jupyter.notebooks import read, with_answers
@@ -44,7 +44,7 @@ def test_check_charges_a_hang_or_a_crash_to_its_own_task(tmp_path, capsys):
     assert capsys.readouterr().out.splitlines()[1:4] == [
         "FAIL squared_error: It stopped Python itself. Does it use up the memory?",
         "pass squared_error_grad",
-        f"FAIL descend: It was still running after 8 s. {ENDLESS}",
+        "FAIL descend: It was still running after 8 s. Is there a loop with no end?",
     ]
 
 
@@ -82,11 +82,27 @@ def test_check_finds_what_works_only_on_the_students_computer(tmp_path, capsys):
     for words in (
         f"Checked {path}, as saved at",
         "in squared_error: return half * np.mean((X @ w - y) ** 2)\n     Define `half` in a cell",
-        "No module named 'helpers'. The grader has your notebook and no other file",
+        "No module named 'helpers'\n     The grader has your notebook and no other file",
         "note descend: It changes an array after yielding it",
         "pass descend\n1 of 3",
     ):
         assert words in out
+
+
+def test_each_answer_is_checked_where_the_grader_tests_it(tmp_path):
+    answers = {
+        "squared_error": "def squared_error(X, y, w):\n    return np.mean(residual(X, y, w) ** 2) / 2",
+        "squared_error_check": "",
+        "squared_error_grad": "residual = lambda X, y, w: X @ w - y\n" + RIGHT["squared_error_grad"],
+    }
+    notebook = with_answers(BLANK, RIGHT | answers)
+    notebook.cells.append(new_code_cell("descend = 'an experiment, long after its check'"))
+    nbformat.write(notebook, path := tmp_path / "hw0.ipynb")
+    assert check_notebook(path, 60).failures == {
+        "squared_error": f"squared_error {TOO_LATE}",
+        "squared_error_grad": "",
+        "descend": "",
+    }
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,8 @@ class Supervisor:
             pid = self._launcher.start("reader", self._scratch, "", theirs)
         try:
             with ours, suppress(EOFError, ConnectionError):
-                ours.send((replace(assignment, data={}, private={}), files))
+                names_only = dict.fromkeys(assignment.data, b"")
+                ours.send((replace(assignment, data=names_only, private={}), files))
                 watch = Stopwatch([pid])
                 while not watch.over(max(limits.cpu_seconds, Limits.cpu_seconds)):
                     if ours.poll(TICK):

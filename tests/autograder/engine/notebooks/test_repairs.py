@@ -16,11 +16,17 @@ from support.grading import (
     check,
     code,
     given,
+    needs_sandbox,
     printed,
     prose,
     scores,
     small,
+    write_source,
 )
+
+from autograder import Grader
+
+pytestmark = needs_sandbox
 
 
 def written_answer(result):
@@ -165,9 +171,11 @@ def test_a_written_answer_may_be_in_another_file_so_the_marker_is_told_of_it(sma
     assert name in result.notebooks["steps"]["cells"][0]["source"]
 
 
-def test_scratch_code_and_a_module_are_no_written_answer(small_grader):
+def test_scratch_code_a_module_and_the_given_data_are_no_written_answer(tmp_path):
     copy = small(why="YOUR ANSWER HERE").add("1 + 1", after="setup")
-    assert small_grader.grade({"steps.ipynb": copy.bytes(), "helpers.py": b"x = 1"}).marks[-1].score == 0
+    files = {"steps.ipynb": copy.bytes(), "helpers.py": b"x = 1", "data.csv": b"1"}
+    with Grader(write_source(tmp_path, "steps", SMALL, files={"data.csv": "1"})) as grader:
+        assert grader.grade(files).marks[-1].score == 0
 
 
 def test_stripped_metadata(grade):

@@ -24,7 +24,7 @@ class Step:
     position: int  # of its cell in the rebuilt notebook
     source: str
     origin: int | None = None  # of its cell in the master
-    redefines: bool = False  # for a retest: whether a function or class came later, not just a variable
+    second_guess: bool = False  # for a retest: all that came later is a variable's new value
 
 
 def plan(master: Master, rebuilt: Rebuilt) -> list[Step]:
@@ -78,10 +78,11 @@ def _with_retests(master: Master, rebuilt: Rebuilt, steps: list[Step]) -> list[S
         if late and step.kind is Kind.TEST and step.origin is not None:
             needed = names.closure(set(master.cells[step.origin].borrowed), uses)
             if helpful := [j for j in late if j > i and names.binds(late[j]) & needed]:
-                redefines = any(names.defines(late[j]) & needed for j in helpful)
-                retests.setdefault(helpful[-1], []).append(
-                    replace(step, kind=Kind.RETEST, redefines=redefines)
-                )
+                later = [late[j] for j in helpful]
+                first_set = names.binds(*later) - names.binds(*_in_sandbox(steps[:i]))
+                second_guess = needed.isdisjoint(names.defines(*later) | first_set)
+                retest = replace(step, kind=Kind.RETEST, second_guess=second_guess)
+                retests.setdefault(helpful[-1], []).append(retest)
     return [each for i, step in enumerate(steps) for each in (step, *retests.get(i, ()))]
 
 

@@ -120,8 +120,9 @@ class Judge:
                 self._student.bind_copy(name, pickle.dumps(source))
 
     def _worth_retesting(self, step: Step) -> bool:
-        # A variable gets no second value, which would be a second guess.
-        return step.origin in self._failed and (step.redefines or self._failed[step.origin][0].unanswered)
+        return step.origin in self._failed and (
+            not step.second_guess or self._failed[step.origin][0].unanswered
+        )
 
     def _here(self, step: Step) -> Outcome:
         assert step.origin is not None

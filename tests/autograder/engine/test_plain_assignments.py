@@ -76,6 +76,8 @@ ODDITIES = [
     check("ones_test", 1, "assert len(ones) == size"),
     answer("endless", "def endless(): return iter([1])"),
     check("list_test", 1, "assert list(endless()) == [1]"),
+    answer("area", "def area(): return 1"),
+    check("area_test", 1, "try:\n    assert area() == 1\nexcept Exception:\n    raise ValueError('a hint')"),
 ]
 
 
@@ -121,6 +123,11 @@ def test_an_unlocked_cell_that_tests_rely_on_is_restored(oddities):
 def test_a_variable_gets_no_second_guess(oddities):
     copy = Copy(ODDITIES, {"guess": "guess = 'b'"}).add("guess = 'c'", after="guess_test")
     assert scores(oddities.grade_notebook(copy.notebook))["guess_test"] == 0
+
+
+def test_a_name_first_set_further_down_is_found_though_the_test_hid_the_error(oddities):
+    copy = Copy(ODDITIES, {"area": "def area(): return half * 2"}).add("half = 0.5", after="area_test")
+    assert scores(oddities.grade_notebook(copy.notebook))["area_test"] == 1
 
 
 def test_a_class_that_is_asked_for_may_not_equal_everything_either(oddities):

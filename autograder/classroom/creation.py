@@ -1,8 +1,9 @@
-"""Makes a class folder, or adds to one. Nothing that is already there is overwritten."""
+"""Makes a class folder, or adds to one. Nothing that is already there is lost."""
 
 import logging
 import shutil
 import sqlite3
+from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 
@@ -15,10 +16,11 @@ from traitlets.config import Config
 from autograder.classroom.store import settings
 from autograder.classroom.store.folder import CONFIG_NAME, Classroom, read_config
 from autograder.classroom.store.gradebook import sync_assignment
-from autograder.classroom.store.storage import write_whole
+from autograder.classroom.store.submissions import next_numbered
 from autograder.engine.notebooks.loading import load_assignment
 from autograder.limits import Limits
 from course.errors import CourseError
+from course.storage.files import files_in, unfinished, write
 
 CONFIG = '''\
 """Sends nbgrader's commands and formgrader's buttons through the sandboxed grader. Add settings at the end."""
@@ -46,6 +48,7 @@ def create_class(
     assignments: Path,
     *,
     only: str | None = None,
+    update: Collection[str] = (),
     limits: Limits = Limits(),  # noqa: B008
     time_zone: str | None = None,
 ) -> tuple[Classroom, list[str]]:
@@ -55,13 +58,15 @@ def create_class(
         raise CourseError(f"{assignments} has no assignment: it should hold source/NAME/NAME.ipynb.")
     config = read_config(assignments)
     offered = {source.name: load_assignment(source, config=config) for source in sources}
+    if unknown := sorted(set(update) - offered.keys()):
+        raise CourseError(f"{assignments} has no assignment {unknown[0]!r}. It has: {', '.join(offered)}.")
     if not (root / settings.FILE_NAME).exists():
-        if root.exists() and any(path.name != f".{settings.FILE_NAME}.partial" for path in root.iterdir()):
+        if root.exists() and any(path != unfinished(root / settings.FILE_NAME) for path in root.iterdir()):
             raise CourseError(f"{root} is not empty, and is not a class folder. Name a new folder.")
         text = settings.new_settings(limits, time_zone)
         root.mkdir(parents=True, exist_ok=True)
         root.chmod(0o700)
-        write_whole(root / settings.FILE_NAME, text)
+        write(root / settings.FILE_NAME, text)
 
     classroom, kept = Classroom(root), []
     if time_zone not in (None, classroom.settings.time_zone.key):
@@ -70,14 +75,13 @@ def create_class(
         carried = [f"c.{s}.{key} = {value!r}\n" for s in CARRIED_SECTIONS for key, value in config[s].items()]
         for name, text in {CONFIG_NAME: CONFIG + "".join(carried), ".gitignore": "*\n"}.items():
             if not (root / name).exists():
-                write_whole(root / name, text)
+                write(root / name, text)
         _start_gradebook(classroom.database)
         for source in sources:
             name = source.name
-            is_new = not (root / "source" / name).exists()
+            is_new = name in update or not (root / "source" / name).exists()
             if is_new:
-                _copy_folder(assignments / "private" / name, root / "private" / name)
-                _copy_folder(source, root / "source" / name)
+                _copy_assignment(assignments, root, name)
             assignment = classroom.assignment(name)
             if not is_new and assignment.fingerprint != offered[name].fingerprint:
                 kept.append(name)
@@ -88,19 +92,22 @@ def create_class(
     return classroom, kept
 
 
-def _copy_folder(source: Path, target: Path) -> None:
-    if not source.is_dir() or target.exists():
-        return
-    draft = target.with_name(f".{target.name}.draft")
+def _copy_assignment(assignments: Path, root: Path, name: str) -> None:
+    """What the class had under this name moves to `replaced/NAME/N/`."""
+    draft = root / ".draft"
     shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
-    for path in source.rglob("*"):
-        relative = path.relative_to(source)
-        if path.is_file() and not {"__pycache__", ".ipynb_checkpoints"} & set(relative.parts):
-            write_whole(
-                draft / relative, path.read_bytes()
-            )  # not copied, so that a read-only file can be mended
-    draft.rename(target)
+    for path in files_in(assignments / "private" / name) + files_in(assignments / "source" / name):
+        write(draft / path.relative_to(assignments), path.read_bytes())  # not copied, as it may be read-only
+    kinds = ("release", "private", "source")  # the source last: it tells whether the class has the assignment
+    if earlier := [kind for kind in kinds if (root / kind / name).exists()]:
+        (replaced := next_numbered(root / "replaced" / name)).mkdir()
+    for kind in kinds:
+        (root / kind).mkdir(exist_ok=True)
+        if kind in earlier:
+            (root / kind / name).rename(replaced / kind)
+        if (draft / kind / name).exists():
+            (draft / kind / name).rename(root / kind / name)
+    shutil.rmtree(draft)
 
 
 def _start_gradebook(database: Path) -> None:

@@ -8,13 +8,12 @@ from dataclasses import dataclass, field
 
 from nbgrader.api import Gradebook
 
-from autograder.classroom.feedback.page import write_feedback
+from autograder.classroom.feedback import write_feedback
 from autograder.classroom.store.folder import Classroom
 from autograder.classroom.store.gradebook import graded_students, store_result, sync_assignment
 from autograder.classroom.store.history import Changes, log_marks, log_outside_changes
 from autograder.classroom.store.records import Record, read_record, write_record
-from autograder.classroom.store.storage import write_whole
-from autograder.classroom.store.submissions import TIMESTAMP, digest, files_in, read_submission, timestamp_in
+from autograder.classroom.store.submissions import TIMESTAMP, digest, files_in, read_files, timestamp_in
 from autograder.engine.batches import Recipe
 from autograder.engine.grader import unread
 from autograder.engine.notebooks.master import Assignment
@@ -22,15 +21,14 @@ from autograder.engine.notebooks.submission import Unreadable
 from autograder.engine.pools import open_pool
 from autograder.results import Result
 from course.errors import CourseError
+from course.storage.files import write
 
 
 @dataclass
 class Summary:
     graded: list[str] = field(default_factory=list)
-    unchanged: list[str] = field(
-        default_factory=list
-    )  # already graded, from the same files, tests and settings
-    moved: dict[str, Changes] = field(default_factory=dict)  # of those who had been graded before
+    unchanged: list[str] = field(default_factory=list)  # since they were last graded
+    moved: dict[str, Changes] = field(default_factory=dict)  # of those who had marks before
 
 
 def grade_class(
@@ -56,10 +54,8 @@ def grade_class(
         sync_assignment(gradebook, assignment)
         summary, waiting = Summary(), {}
         for student in handed_in if students is None else sorted(students):
-            fingerprint, record = (
-                fingerprint_of(classroom, assignment, student),
-                read_record(classroom, name, student),
-            )
+            fingerprint = fingerprint_of(classroom, assignment, student)
+            record = read_record(classroom, name, student)
             finished = student in in_gradebook and classroom.autograded(name, student).is_dir()
             if finished and record and record.fingerprint == fingerprint and not force:
                 summary.unchanged.append(student)
@@ -74,21 +70,19 @@ def grade_class(
             record = Record(result, waiting[student] if final else "")
             _save(classroom, gradebook, assignment, student, record, earlier)
             reason = _occasion(earlier, waiting[student]) + (f": {why}" if why else "")
-            if (changes := log_marks(classroom, gradebook, name, student, reason)) and earlier:
+            changes = log_marks(classroom, gradebook, name, student, reason)
+            if changes and earlier and not earlier.result.flags:
                 summary.moved[student] = changes
-            write_record(
-                classroom, name, student, record
-            )  # last: until then the student counts as not graded
+            # Last: until then the student counts as not graded.
+            write_record(classroom, name, student, record)
             summary.graded.append(student)
             progress(len(summary.graded), len(waiting))
 
         def submissions() -> Iterator[tuple[str, dict[str, bytes]]]:
             for student in waiting:
+                files = files_in(classroom.submitted(name, student))
                 try:
-                    yield (
-                        student,
-                        read_submission(classroom.submitted(name, student), classroom.settings.limits),
-                    )
+                    yield student, read_files(files, classroom.settings.limits)
                 except Unreadable as problem:
                     save(student, unread(assignment, str(problem)))
 
@@ -152,9 +146,9 @@ def _save(
 
     folder, submitted = classroom.autograded(name, student), classroom.submitted(name, student)
     for notebook, content in result.notebooks.items():
-        write_whole(folder / f"{notebook}.ipynb", json.dumps(content))
+        write(folder / f"{notebook}.ipynb", json.dumps(content))
     if timestamp := timestamp_in(submitted):
-        write_whole(folder / TIMESTAMP, (submitted / TIMESTAMP).read_bytes())
+        write(folder / TIMESTAMP, (submitted / TIMESTAMP).read_bytes())
     was_flagged = bool(earlier and earlier.result.flags)
     store_result(
         gradebook, name, student, result, timestamp=timestamp, rewritten=rewritten, was_flagged=was_flagged

@@ -16,7 +16,7 @@ from nbgrader.preprocessors import SaveCells
 from nbgrader.validator import Validator
 from traitlets.config import Config
 
-from autograder.classroom.feedback.page import refresh_feedback
+from autograder.classroom.feedback import refresh_feedback
 from autograder.classroom.grading import grade_class
 from autograder.classroom.store import settings
 from autograder.classroom.store.folder import Classroom

@@ -1,10 +1,9 @@
 """The `autograder` command: one file a job. Each subcommand imports nbgrader only when it runs."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Callable
-
-import typer
 
 from autograder.cli.appeals import adjust, log, project
 from autograder.cli.deadlines import attempts, due, extend
@@ -15,23 +14,18 @@ from autograder.cli.init import init
 from autograder.cli.mark import mark
 from autograder.cli.report import report
 from autograder.cli.roster import match, roster
-from course.cli.common import Commands
+from course.cli.common import new_app
 
-app = typer.Typer(
-    cls=Commands,
-    help="Grade nbgrader assignments: student code in a sandbox, tests in a trusted process.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
+app = new_app("Grade nbgrader assignments: student code in a sandbox, tests in a trusted process.")
 
 
 @app.callback()
 def start_quickly() -> None:
-    # Much of nbgrader's import goes to jsonschema's optional parser for IRIs, which no notebook needs,
-    # and to collections that find no garbage.
+    # jsonschema, which nbformat imports, would build a parser for IRIs that no notebook needs: over half of
+    # a command's start. It goes without one that cannot be imported.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000)  # importing makes many objects and no garbage
+    atexit.register(gc.freeze)  # or the exit would spend half a second collecting them
 
 
 PANELS: dict[str, list[Callable[..., None]]] = {

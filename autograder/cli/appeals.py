@@ -25,7 +25,8 @@ def adjust(
     """Set a mark yourself: after an appeal, or for work that cannot be read."""
     from autograder.classroom.intake.roster import Roster
     from autograder.classroom.term.appeals import set_mark
-    from autograder.classroom.term.outcomes import Marks, number
+    from autograder.classroom.term.outcomes import Marks
+    from autograder.classroom.wording import number
 
     if withdraw == (points is not None):
         raise CourseError("Give either the points or --withdraw.")

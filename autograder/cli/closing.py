@@ -1,20 +1,28 @@
 """The table with which `autograder grade` ends."""
 
+from collections import Counter
+
 from rich import box
 from rich.table import Column, Table
 
 from autograder.classroom.grading import Summary
 from autograder.classroom.store.folder import Classroom
-from autograder.classroom.store.gradebook import standing
+from autograder.classroom.store.gradebook import Key, standing
 from autograder.classroom.store.history import Changes
 from autograder.classroom.store.records import read_record
-from autograder.classroom.term.decisions import read_decisions
-from autograder.classroom.term.outcomes import number
+from autograder.classroom.term.marking_queue import marking_queue, needing_no_marker
+from autograder.classroom.wording import number
 from autograder.cli.common import command, console, printable, say, say_list
 from autograder.results import Result
 
 
 def show_results(classroom: Classroom, name: str, summary: Summary) -> None:
+    with classroom.gradebook() as gradebook:
+        spared = needing_no_marker(classroom, gradebook, name)
+        waiting = sum(marking_queue(classroom, gradebook, name).values())
+        records = {each: read_record(classroom, name, each) for each in summary.graded + summary.unchanged}
+        results = {student: record.result for student, record in sorted(records.items()) if record}
+        scores = {student: standing(gradebook, name, student).scores for student in results}
     table = Table(
         Column("Student", overflow="fold"),
         Column("Tests", justify="right", no_wrap=True),
@@ -22,39 +30,46 @@ def show_results(classroom: Classroom, name: str, summary: Summary) -> None:
         Column("Notes", overflow="fold"),
         box=box.SIMPLE_HEAD,
     )
-    flags, unsupported, unmarked = [], set(), 0
-    settled = read_decisions(classroom).on(name).marks
-    with classroom.gradebook() as gradebook:
-        for student in sorted(summary.graded + summary.unchanged):
-            record = read_record(classroom, name, student)
-            assert record
-            result, scores = record.result, standing(gradebook, name, student).scores
-            awaited = 0 if student in settled else list(scores.values()).count(None)
-            unmarked += awaited
-            if awaited:
-                flags += [f"  {student}: {flag}" for flag in result.flags]
-            unsupported |= {test for test, mark in result.tests.items() if mark.score is None and mark.detail}
-            earned = sum(scores.get((mark.notebook, mark.name)) or 0 for mark in result.tests.values())
-            tests = (
-                "flagged"
-                if result.flags and None in scores.values()
-                else f"{round(earned, 2):g} / {round(result.points, 2):g}"
-            )
-            if student in summary.graded or not summary.graded:
-                table.add_row(printable(student), tests, str(awaited or ""), printable(_notes(result)))
+    flags = []
+    for student, result in results.items():
+        awaited = 0 if student in spared else list(scores[student].values()).count(None)
+        if awaited:
+            flags += [f"{student}: {flag}" for flag in result.flags]
+        if student in summary.graded or not summary.graded:
+            notes = ([spared[student].value] if student in spared else []) + _notes(result)
+            cells = student, _tests(result, scores[student]), str(awaited or ""), "; ".join(notes)
+            table.add_row(*map(printable, cells))
     console().print(table)
     say_list("Marks that moved", (_move(*each) for each in sorted(summary.moved.items())))
     say(f"{name}: {len(summary.graded)} graded now, {len(summary.unchanged)} unchanged.")
     say(f"Feedback is in {classroom.root / 'feedback'}")
-    if unmarked:
-        say(f"Marks that await a person: {unmarked}. Next: {command(classroom, f'mark {name}')}")
-    if unsupported:
+    _show_faults_of_the_source(name, list(results.values()))
+    say_list("Flagged, and given no mark", flags)
+    if waiting:
+        say(f"Submissions that await a marker: {waiting}. Next: {command(classroom, f'mark {name}')}")
+
+
+def _show_faults_of_the_source(name: str, results: list[Result]) -> None:
+    tests = [test for result in results for test in result.tests.items()]
+    if unsupported := sorted({test for test, mark in tests if mark.score is None and mark.detail}):
         say(
-            f"The source's own answers fail {', '.join(sorted(unsupported))}, so no mark was given there. "
+            f"The source's own answers fail {', '.join(unsupported)}, so no mark was given there. "
             "Mend the source and grade again; `autograder init` on this class shows the errors."
         )
-    if flags:
-        say("Flagged, and given no mark:\n" + "\n".join(flags))
+    repairs = Counter(repair for result in results for repair in result.repairs if ".ipynb" not in repair)
+    for repair, count in repairs.most_common(1):
+        if count > max(2, len(results) / 2):
+            say(
+                f"{count} submissions needed the same repair: {repair} If the students got a newer {name} "
+                f"than the class has, take it with `autograder init CLASS --update {name}`, and grade again."
+            )
+
+
+def _tests(result: Result, scores: dict[Key, float | None]) -> str:
+    if result.flags and None in scores.values():
+        return "flagged"
+    earned = sum(scores.get((mark.notebook, mark.name)) or 0 for mark in result.tests.values())
+    return f"{number(earned)} / {number(result.points)}" if result.tests else ""
 
 
 def describe(changes: Changes) -> str:
@@ -69,9 +84,9 @@ def _move(student: str, changes: Changes) -> str:
     return f"{student}: {round(gain, 2):+g}  ({describe(changes)})"
 
 
-def _notes(result: Result) -> str:
+def _notes(result: Result) -> list[str]:
     notes = [mark.mistake for mark in result.marks if mark.mistake]
     notes += result.incidents[:1]
     if result.repairs:
         notes.append(result.repairs[0] if len(result.repairs) == 1 else f"{len(result.repairs)} repairs")
-    return "; ".join(note.rstrip(".") for note in notes)
+    return [note.rstrip(".") for note in notes]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The assignment, such as hw1.")]
 ClassFolder = Annotated[
-    Path, typer.Option("--class", help="The class folder.", show_default="the current folder")
+    Path, typer.Option("--class", help="The class folder.", show_default="the one that you are in")
 ]
 Student = Annotated[str, typer.Argument(metavar="STUDENT", help="An id, an email address or a full name.")]
 Why = Annotated[str, typer.Option(metavar="TEXT", help="The reason, for the log.", show_default=False)]
@@ -57,16 +57,20 @@ def say_list(title: str, lines: Iterable[str], hint: str = "") -> None:
 def command(classroom: "Classroom", words: str) -> str:
     """A command to suggest, which works from where the user is."""
     here = Path.cwd()
+    if here.is_relative_to(classroom.root):
+        return f"autograder {words}"
     root = classroom.root.relative_to(here) if classroom.root.is_relative_to(here) else classroom.root
-    return f"autograder {words}" + ("" if root == Path() else f" --class {shlex.quote(str(root))}")
+    return f"autograder {words} --class {shlex.quote(str(root))}"
 
 
 @contextmanager
 def writing(folder: Path, name: str | None = None) -> Iterator["Classroom"]:
     """The class, locked. It must have the assignment, if one is named."""
     from autograder.classroom.store.folder import Classroom
+    from autograder.classroom.store.settings import FILE_NAME
 
-    classroom = Classroom(folder)
+    around = [Path.cwd(), *Path.cwd().parents] if folder == Path() else []
+    classroom = Classroom(next((each for each in around if (each / FILE_NAME).is_file()), folder))
     if name is not None:
         classroom.require(name)
     with classroom.locked(lambda: say("Waiting for another command that is using this class.")):

@@ -40,8 +40,8 @@ def demo(
     """Take a simulated class through the practice homework, from Brightspace's zip to its grade file."""
     from autograder.classroom.creation import create_class
     from autograder.classroom.store.settings import FILE_NAME
-    from autograder.classroom.store.storage import write_whole
     from autograder.cli import simulation
+    from course.storage.files import write
 
     if folder.exists() and any(folder.iterdir()):
         raise CourseError(f"{folder} is not empty. Name a new folder for the demonstration.")
@@ -50,7 +50,7 @@ def demo(
         folder, material.ASSIGNMENTS, only=simulation.HOMEWORK, limits=Limits(cpu_seconds=2)
     )
     settings = classroom.root / FILE_NAME  # hw0 is to count here, so that there are totals to show
-    write_whole(settings, settings.read_text(encoding="utf-8").replace('practice = ["hw0"]', "practice = []"))
+    write(settings, settings.read_text(encoding="utf-8").replace('practice = ["hw0"]', "practice = []"))
     simulation.write_downloads(classroom.root / DOWNLOADS)
     with chdir(classroom.root):
         _play(context, STEPS)

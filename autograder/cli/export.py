@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # What to run for each status that stops an export, by the status's name.
 REMEDIES = {
     "UNCOLLECTED": ["grade {} NEWER.zip"],
+    "AWAITED": ["grade {} NEWER.zip"],
     "UNTIMED": ["export {} --into WORKSHEET.csv", "attempts {} ID --at TIME"],
     "UNGRADED": ["grade {}"],
     "UNREADABLE": ["grade {} MENDED.ipynb --student ID", "adjust {} ID POINTS --why TEXT"],
@@ -63,6 +64,8 @@ def export(
     say(f"{name}: marks for {marked} of {len(done.outcomes)} students.")
     for what, path in done.written.items():
         say(f"{what}: {path}")
+    if not into:
+        say(f"For a grade file to upload: {command(classroom, f'export {name} --into LMS.csv')}")
     if done.to_come:
         say(f"The totals do not yet include {', '.join(done.to_come)}.")
 
@@ -88,7 +91,8 @@ def _show_open(done: "Export") -> None:
 
 
 def _show_settled(done: "Export") -> None:
-    from autograder.classroom.term.outcomes import Status, number
+    from autograder.classroom.term.outcomes import Status
+    from autograder.classroom.wording import number
 
     marks, label = done.marks, done.roster.label
     for status in (status for status in Status if not status.is_open):

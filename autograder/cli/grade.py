@@ -12,6 +12,7 @@ from autograder.cli.common import (
     NoSandbox,
     RosterFile,
     Why,
+    command,
     console,
     say,
     say_list,
@@ -40,7 +41,8 @@ def grade(
     roster: RosterFile = None,
     why: Why = "",
     force: Annotated[
-        bool, typer.Option("--force", help="Grade again even where nothing has changed.")
+        bool,
+        typer.Option("--force", help="Grade even what is unchanged, and take a download that looks wrong."),
     ] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Submissions at once.", show_default="one a core")
@@ -62,12 +64,12 @@ def grade(
         if roster:
             enrol(classroom, read_grade_file(roster))
         if submissions:
-            _collect(classroom, name, submissions, student or [], why)
+            _collect(classroom, name, submissions, student or [], why, force)
         retry_unmatched(classroom, name)
         chosen = sorted({Roster(classroom).find(each).id for each in student}) if student else None
         if classroom.students(name):
             options = {"force": force, "jobs": jobs, "scheduler": scheduler, "sandbox": not no_sandbox}
-            grade_and_show(classroom, name, students=chosen, why=why, **options)
+            _grade_and_show(classroom, name, students=chosen, why=why, **options)
         elif not unmatched(classroom, name):
             raise CourseError(
                 f"Nobody has handed in {name} yet. Give the submissions: autograder grade {name} DOWNLOAD.zip"
@@ -77,14 +79,16 @@ def grade(
         show_unmatched(classroom, name)
 
 
-def _collect(classroom: "Classroom", name: str, source: Path, students: list[str], why: str) -> None:
+def _collect(
+    classroom: "Classroom", name: str, source: Path, students: list[str], why: str, force: bool
+) -> None:
     from autograder.classroom.intake.attempts import substitute
     from autograder.classroom.intake.collecting import collect
     from autograder.classroom.intake.roster import Roster
 
     if len(students) == 1 and source.suffix.lower() == ".ipynb":
         return substitute(classroom, name, Roster(classroom).find(students[0]).id, source, why)
-    collected = collect(classroom, name, source)
+    collected = collect(classroom, name, source, force=force)
     kind = "a folder a student" if collected.source == "folder" else f"from {collected.source.capitalize()}"
     say(
         f"{source.name} ({kind}): work from {collected.students}, of which {len(collected.new)} new and matched."
@@ -92,7 +96,7 @@ def _collect(classroom: "Classroom", name: str, source: Path, students: list[str
     say_list("Not taken in, since nothing says whose they are", collected.loose)
 
 
-def grade_and_show(classroom: "Classroom", name: str, **options: Any) -> None:
+def _grade_and_show(classroom: "Classroom", name: str, **options: Any) -> None:
     """Grade behind a progress bar, and print the closing table."""
     from autograder.classroom.grading import grade_class
     from autograder.cli.closing import show_results
@@ -104,5 +108,10 @@ def grade_and_show(classroom: "Classroom", name: str, **options: Any) -> None:
     ) as bar:
         task = bar.add_task(name, total=None)
         progress = lambda done, total: bar.update(task, completed=done, total=total)
-        summary = grade_class(classroom, name, progress=progress, **options)
+        try:
+            summary = grade_class(classroom, name, progress=progress, **options)
+        except KeyboardInterrupt:
+            bar.stop()
+            say(f"Stopped. What was graded is kept. To go on: {command(classroom, f'grade {name}')}")
+            raise
     show_results(classroom, name, summary)

@@ -21,6 +21,9 @@ def init(
     assignments: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Holds source/NAME/.", show_default="this course's")
     ] = None,
+    update: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Take the newer version of this assignment.")
+    ] = None,
     roster: RosterFile = None,
     time_zone: Annotated[
         str | None,
@@ -32,15 +35,15 @@ def init(
     from autograder.lms.recognition import read_grade_file
 
     students = read_grade_file(roster) if roster else None
-    classroom, kept = create_class(folder, assignments or material.ASSIGNMENTS, time_zone=time_zone)
+    classroom, kept = create_class(
+        folder, assignments or material.ASSIGNMENTS, update=update or (), time_zone=time_zone
+    )
     if students:
         enrol(classroom, students)
-    for name in classroom.assignment_names():
+    for name in update or classroom.assignment_names():
         _try_source(classroom, name)
     for name in kept:
-        say(
-            f"{name} differs from the class's own copy, which was kept. To change it, edit source/{name} in the class."
-        )
+        say(f"{name} differs from the class's own copy, which was kept. To take it, add --update {name}.")
     say(f"The class is in {classroom.root}, and its times are in {classroom.settings.time_zone}.")
     say(f"Next: {command(classroom, 'grade NAME DOWNLOAD.zip')}")
 

@@ -21,12 +21,12 @@ def mark(
     browser: Browser = True,
 ) -> None:
     """Open formgrader on the written answers, with the rubric beside them."""
-    from autograder.classroom.marking.handlers import notebooks_of
     from autograder.classroom.marking.server import serve
+    from autograder.classroom.term.marking_queue import marking_queue
 
     with writing(class_folder, name) as classroom, classroom.gradebook() as gradebook:
         graded = {
-            each: notebooks_of(classroom, gradebook, each)
+            each: marking_queue(classroom, gradebook, each)
             for each in ([name] if name else classroom.assignment_names())
         }
     waiting = {each: sum(notebooks.values()) for each, notebooks in graded.items() if notebooks}
@@ -37,6 +37,6 @@ def mark(
     counted = sorted(waiting, key=lambda each: each in classroom.settings.practice)
     name = next((each for each in counted if waiting[each]), max(waiting))
     say(f"{name}: {waiting[name]} of {len(graded[name])} submissions await marks.")
-    announce = lambda address: say(f"Marks are saved as you type them. Ctrl-C stops the server.\n{address}")
+    announce = lambda address: say(f"Leaving a box saves it. Ctrl-C stops the server.\n{address}")
     reason = "marked in formgrader" + (f": {why}" if why else "")
     serve(classroom, name, port=port, browser=browser, reason=reason, announce=announce)

@@ -9,12 +9,12 @@ from string import ascii_uppercase
 
 import course
 from autograder.classroom.store.folder import Classroom
-from autograder.classroom.store.storage import write_whole
 from autograder.classroom.term.appeals import set_mark
 from course import material
 from course.checks import load_tasks
 from course.jupyter.notebooks import read, with_answers
 from course.source import source_of
+from course.storage.files import write
 
 HOMEWORK = "hw0"
 FILE = f"{HOMEWORK}.ipynb"
@@ -109,7 +109,7 @@ def write_downloads(folder: Path) -> None:
         if s.username
     ]
     header = "OrgDefinedId,Username,Last Name,First Name,hw0 Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator"
-    write_whole(folder / "grades.csv", "\r\n".join([header, *rows, ""]))
+    write(folder / "grades.csv", "\r\n".join([header, *rows, ""]))
     with (
         zipfile.ZipFile(folder / "first.zip", "w") as first,
         zipfile.ZipFile(folder / "second.zip", "w") as second,

@@ -1,6 +1,7 @@
 """Markdown to HTML, read the way JupyterLab reads it."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from html import escape
 
@@ -12,7 +13,7 @@ from pygments.util import ClassNotFound
 
 CODE_OR_MATH = re.compile(
     r"""
-    (?P<ticks>`+)(?s:.+?)(?P=ticks) | \\[\\$]
+    (?<!`)(?P<ticks>`++)(?s:.+?)(?P=ticks) | \\[\\$]
     | (?P<math>
         \$\$(?P<display>(?s:.+?))\$\$
         | \$(?P<inline>(?:\\.|[^$\\\n]|\n(?!\s*\n))+)\$
@@ -40,20 +41,29 @@ def coloured(code: str, language: str = "python", _attributes: str = "") -> str:
 PARSER = MarkdownIt("commonmark", {"highlight": coloured}).enable(["table", "strikethrough"])
 
 
-# A build renders most cells three times: in two decks and on a page.
-@cache
-def to_html(text: str) -> str:
-    """Render Markdown. Mathematics is set aside first, so that its `_`, `*` and `|` reach MathJax."""
+def around_formulas(text: str, render: Callable[[str], str], typeset: Callable[[str, bool], str]) -> str:
+    """Render text with its TeX set aside, `_`, `*` and `|` included. `typeset` is told which is displayed."""
     formulas: list[str] = []
 
     def set_aside(match: re.Match[str]) -> str:
         if not match["math"]:
             return match[0]
-        if match["inline"]:
-            formulas.append(rf'<span class="math">\({escape(match["inline"])}\)</span>')
-        else:
-            formulas.append(rf'<span class="math display">\[{escape(match["display"] or match[0])}\]</span>')
+        formulas.append(typeset(match["inline"] or match["display"] or match[0], not match["inline"]))
         return f"\ue000{len(formulas) - 1}\ue001"
 
-    html = PARSER.render(CODE_OR_MATH.sub(set_aside, text))
-    return PLACEHOLDER.sub(lambda match: formulas[int(match[1])], html)
+    html = render(CODE_OR_MATH.sub(set_aside, text))
+    # Each is put back once, whatever else may look like a placeholder.
+    unused = {str(number): formula for number, formula in enumerate(formulas)}
+    return PLACEHOLDER.sub(lambda match: unused.pop(match[1], ""), html)
+
+
+def _for_mathjax(tex: str, display: bool) -> str:
+    if display:
+        return rf'<span class="math display">\[{escape(tex)}\]</span>'
+    return rf'<span class="math">\({escape(tex)}\)</span>'
+
+
+# A build renders most cells three times: in two decks and on a page.
+@cache
+def to_html(text: str) -> str:
+    return around_formulas(text, PARSER.render, _for_mathjax)

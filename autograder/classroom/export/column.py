@@ -6,7 +6,8 @@ from pathlib import Path
 from autograder.classroom.intake.attempts import all_attempts, note_time
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Classroom
-from autograder.classroom.term.outcomes import Outcome, number
+from autograder.classroom.term.outcomes import Outcome
+from autograder.classroom.wording import number
 from autograder.lms.names import id_key
 from autograder.lms.recognition import read_grade_file
 from autograder.lms.sheets import read_number
@@ -59,6 +60,9 @@ class Column:
             )
         return maximum / points
 
+    def earlier_mark(self, student: str) -> float | None:
+        return read_number(self.file.sheet.cell(self.rows[student].index, self.index))
+
     def excused(self) -> set[str]:
         return {student for student, row in self.rows.items() if self.file.is_excused(row, self.index)}
 
@@ -76,10 +80,8 @@ class Column:
         for outcome in outcomes:
             if outcome.mark is None:
                 continue
-            row, text = (
-                self.rows[outcome.student].index,
-                number(outcome.mark * scale).replace(".", decimal_mark),
-            )
+            row = self.rows[outcome.student].index
+            text = number(outcome.mark * scale).replace(".", decimal_mark)
             before = sheet.cell(row, self.index)
             if read_number(before) != read_number(text):
                 sheet.put(row, self.index, text)

@@ -6,15 +6,16 @@ from pathlib import Path
 from autograder.classroom.export import tables
 from autograder.classroom.export.column import Column
 from autograder.classroom.export.feedback_zip import feedback_zip
-from autograder.classroom.feedback.page import write_feedback
+from autograder.classroom.feedback import write_feedback
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Classroom
 from autograder.classroom.store.history import log_exported, log_outside_changes
-from autograder.classroom.store.storage import write_whole
 from autograder.classroom.term.appeals import deciding
 from autograder.classroom.term.outcomes import Marks, Outcome, Status
 from autograder.classroom.term.totals import term_totals
+from autograder.classroom.wording import number
 from course.errors import CourseError
+from course.storage.files import write
 
 
 @dataclass
@@ -67,18 +68,26 @@ def export_marks(
             column.rows if column else [person.id for person in roster.people.values() if not person.left]
         )
         export = Export(roster, marks, [marks.outcome(student) for student in students], column)
-        for outcome in export.outcomes:
-            if outcome.status is Status.MISSING and column and column.adrift:
-                outcome.mark, outcome.remark = None, "no zero until all work is matched"
-            elif outcome.student in uncollected and outcome.status in (
-                Status.MARKED,
-                Status.LATE,
-                Status.MISSING,
-            ):
-                outcome.status, outcome.mark, outcome.remark = Status.UNCOLLECTED, None, ""
+        if column:
+            for outcome in export.outcomes:
+                _check_against_file(outcome, column, uncollected)
         if partial or not export.is_open:
             _write(export, out, factor)
         return export
+
+
+def _check_against_file(outcome: Outcome, column: Column, uncollected: set[str]) -> None:
+    """Withhold a mark where the LMS's file knows of work that the class does not have."""
+    is_missing = outcome.status is Status.MISSING
+    if is_missing and column.adrift:
+        outcome.mark, outcome.remark = None, "no zero until all work is matched"
+    elif outcome.student in uncollected and (is_missing or outcome.status in (Status.MARKED, Status.LATE)):
+        outcome.status, outcome.mark, outcome.remark = Status.UNCOLLECTED, None, ""
+    elif is_missing and (earlier := column.earlier_mark(outcome.student)):
+        outcome.status, outcome.mark = Status.DOUBTFUL, None
+        outcome.remark = (
+            f"no work was collected, but the file has {number(earlier)}: set a mark with `adjust`"
+        )
 
 
 def _write(export: Export, out: Path | None, factor: float) -> None:
@@ -95,12 +104,14 @@ def _write(export: Export, out: Path | None, factor: float) -> None:
         ),
         "Term totals": (folder / "totals.csv", tables.totals(term)),
     }
+    grades = folder / name / f"{name}-grades.csv"
     if export.column:
         export.overwritten = export.column.fill(export.outcomes, factor)
-        path = out or folder / name / f"{name}-grades.csv"
-        files = {"Grades to upload": (path, export.column.file.sheet.to_bytes())} | files
+        files = {"Grades to upload": (out or grades, export.column.file.sheet.to_bytes())} | files
+    else:
+        grades.unlink(missing_ok=True)  # an earlier export's marks must not go up with newer feedback
     for what, (path, content) in files.items():
-        write_whole(path, content)
+        write(path, content)
         export.written[what] = path
     for outcome in export.outcomes:
         if outcome.result:

@@ -4,9 +4,10 @@ import io
 import zipfile
 from collections.abc import Iterable
 
-from autograder.classroom.feedback.page import render_feedback
+from autograder.classroom.feedback import render_feedback
 from autograder.classroom.intake.attempts import all_attempts
-from autograder.classroom.term.outcomes import Marks, Outcome, Status, number
+from autograder.classroom.term.outcomes import Marks, Outcome, Status
+from autograder.classroom.wording import number
 
 
 def feedback_zip(marks: Marks, outcomes: Iterable[Outcome]) -> bytes:

@@ -5,8 +5,9 @@ import io
 from collections.abc import Iterable, Sequence
 
 from autograder.classroom.intake.roster import Roster
-from autograder.classroom.term.outcomes import Marks, Outcome, number
+from autograder.classroom.term.outcomes import Marks, Outcome
 from autograder.classroom.term.totals import Term
+from autograder.classroom.wording import number
 
 Cell = str | float | None
 FORMULA_STARTS = tuple("=+-@＝＋－＠")

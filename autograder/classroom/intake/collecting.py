@@ -10,9 +10,10 @@ from autograder.classroom.intake.attempts import Kept, all_attempts, kept_in, re
 from autograder.classroom.intake.downloads import WANTED, read_download
 from autograder.classroom.intake.matching import account_key, match
 from autograder.classroom.intake.roster import Person, Roster, slug
+from autograder.classroom.intake.screening import refuse_wrong_download
 from autograder.classroom.store.folder import Classroom
 from autograder.classroom.store.history import log_event
-from autograder.classroom.store.storage import dump
+from autograder.classroom.store.json_files import dump
 from autograder.classroom.store.submissions import TIMESTAMP, files_in, lay_out, next_numbered
 from autograder.lms.receipts import FOLDER, Attempt, Receipt
 from course.errors import CourseError
@@ -61,7 +62,7 @@ def unmatched(classroom: Classroom, name: str, *, dismissed: bool = False) -> li
     return [each for each in found if each.attempts and (dismissed or not each.dismissed)]
 
 
-def collect(classroom: Classroom, name: str, source: Path) -> Collected:
+def collect(classroom: Classroom, name: str, source: Path, *, force: bool = False) -> Collected:
     """Add a download to what the class has. Giving one twice, or an older one, changes nothing that counts."""
     if classroom.root.is_relative_to(source.resolve()):
         raise CourseError(f"{source} holds the class itself. {WANTED}")
@@ -69,6 +70,8 @@ def collect(classroom: Classroom, name: str, source: Path) -> Collected:
         return Collected(FOLDER, len(classroom.students(name)))
     with classroom.locked(), tempfile.TemporaryDirectory(prefix=".unzipped-", dir=classroom.root) as scratch:
         attempts, loose = read_download(source, Path(scratch), name, classroom.assignment_names())
+        if not force:
+            refuse_wrong_download(classroom, name, source.name, attempts)
         collected = Collected(
             attempts[0].receipt.source, len({a.receipt.account for a in attempts}), loose=loose
         )

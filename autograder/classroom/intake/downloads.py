@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from zipfile import is_zipfile
 
 from autograder.classroom.store.submissions import TIMESTAMP, digest, files_in, read_timestamp
 from autograder.engine.notebooks.submission import is_clutter
@@ -23,8 +24,10 @@ def read_download(
     """The attempts at `name`, oldest first, and the files that are nobody's. A zip is unpacked into `scratch`."""
     if not source.exists():
         raise CourseError(f"There is no {source}. {WANTED}")
-    if source.suffix == ".ipynb":
+    if source.suffix.lower() == ".ipynb":
         raise CourseError(f"{source} is one notebook. Say whose with --student.")
+    if source.is_file() and source.suffix.lower() != ".zip" and not is_zipfile(source):
+        raise CourseError(f"{source} is not a zip. {WANTED}")
     found = files_in(source) if source.is_dir() else unpack(source, scratch)
     files = {path: file for path, file in found.items() if not is_clutter(path.removesuffix(TIMESTAMP))}
     attempts, loose = lms_attempts(files)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from nbgrader import api
 
 from autograder.classroom.store.folder import Classroom
-from autograder.classroom.store.storage import load, store
+from autograder.classroom.store.json_files import load, store
 from autograder.lms.grade_files import GradeFile, Row
 from autograder.lms.names import id_key, name_forms, squashed, words
 from course.errors import CourseError

@@ -14,23 +14,9 @@ from tornado import web
 from autograder.classroom.marking.view import grade_id, guides, parts_to_mark
 from autograder.classroom.store.folder import Classroom
 from autograder.classroom.store.history import log_marks, log_outside_changes
-from autograder.classroom.term.decisions import read_decisions
+from autograder.classroom.term.marking_queue import marking_queue
 
 WHOLE_COOKIE = "autograder-whole"
-
-
-def notebooks_of(classroom: Classroom, gradebook: api.Gradebook, name: str) -> dict[str, bool]:
-    """Each submitted notebook's id, in formgrader's order, with whether it awaits a mark."""
-    settled = read_decisions(classroom).on(name).marks
-    awaits = api.SubmittedNotebook.grades.any(api.Grade.needs_manual_grade)
-    rows = (
-        gradebook.db.query(api.SubmittedNotebook.id, api.SubmittedAssignment.student_id, awaits)
-        .select_from(api.SubmittedNotebook)
-        .join(api.SubmittedAssignment)
-        .join(api.Assignment)
-        .filter(api.Assignment.name == name)
-    )
-    return {notebook: awaited and student not in settled for notebook, student, awaited in sorted(rows)}
 
 
 class NextUnmarked(BaseHandler):
@@ -38,7 +24,7 @@ class NextUnmarked(BaseHandler):
 
     @web.authenticated
     def get(self, name: str) -> None:
-        notebooks = notebooks_of(self.settings["classroom"], self.gradebook, name)
+        notebooks = marking_queue(self.settings["classroom"], self.gradebook, name)
         waiting = [each for each, awaits in notebooks.items() if awaits]
         later = [each for each in waiting if each > self.get_argument("after", "")] or waiting
         self.redirect(
@@ -68,7 +54,7 @@ class Submission(BaseHandler):
         if not whole:
             notebook.cells = parts_to_mark(notebook.cells, master, awaited)
         advice, by_question = guides(classroom, name, master)
-        notebooks = notebooks_of(classroom, self.gradebook, name)
+        notebooks = marking_queue(classroom, self.gradebook, name)
         resources = {
             "assignment_id": name,
             "notebook_id": submitted.name,

@@ -25,7 +25,7 @@ class MarkingServer(ServerApp):
     default_services = ("auth", "security")  # type: ignore[assignment]
 
     def init_signal(self) -> None:
-        """Ctrl-C stops it at once: every mark is saved as it is typed."""
+        """Ctrl-C stops it at once: every mark is saved when its box is left."""
 
 
 def serve(
@@ -64,6 +64,16 @@ def _add_formgrader(app: ServerApp, classroom: Classroom, reason: str) -> None:
         (r"/formgrader/unmarked/([^/]+)", NextUnmarked),
         (r"/formgrader/submissions/([^/]+)/?", Submission),
         (r"/formgrader/api/grade/([^/]+)", LoggedGrade),
+        (
+            r"/formgrader/static/css/nbgrader.css",
+            web.RedirectHandler,
+            {"url": "/marking/lists.css", "permanent": False},
+        ),
+        (
+            r"/marking/formgrader/(.*)",
+            web.StaticFileHandler,
+            {"path": f"{formgrader.handlers.static_path}/css"},
+        ),
         (r"/marking/mathjax/(.*)", web.StaticFileHandler, {"path": str(mathjax)}),
         (r"/marking/(.*)", web.StaticFileHandler, {"path": str(HERE / "static")}),
     ]

@@ -5,10 +5,8 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from autograder.classroom.feedback.page import POINTS_IN_TITLE
-from autograder.classroom.store.history import question_name
 from autograder.classroom.term.outcomes import Marks, Outcome
-from autograder.engine.notebooks.master import Role
+from autograder.classroom.wording import question_name, without_points
 
 MOST_BARS = 21
 
@@ -27,7 +25,6 @@ class Task:
     name: str
     title: str
     points: float
-    is_written: bool
     scores: list[float]  # of those who have one
 
     @property
@@ -61,8 +58,8 @@ def tasks(marks: Marks, outcomes: list[Outcome]) -> list[Task]:
             if cell.points:
                 name = question_name((master.name, cell.name), marks.name)
                 scores = [score for each in outcomes if (score := each.scores.get(name)) is not None]
-                title = POINTS_IN_TITLE.sub("", cell.title)
-                found.append(Task(name, title, cell.points, cell.role is not Role.TEST, scores))
+                title = without_points(cell.title)
+                found.append(Task(name, title, cell.points, scores))
     return found
 
 

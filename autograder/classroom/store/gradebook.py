@@ -3,12 +3,13 @@
 import json
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from nbgrader import api
 from sqlalchemy import bindparam, select
 
+from autograder.classroom.store.folder import Classroom
 from autograder.engine.notebooks.master import Assignment, Master, MasterCell, Role
 from autograder.results import Result
 from course.errors import CourseError
@@ -143,7 +144,8 @@ class Standing:
     """One student's marks as they stand, with people's marks laid over the automatic ones."""
 
     scores: dict[Key, float | None]  # None while a mark is awaited
-    by_hand: frozenset[Key]
+    by_hand: dict[Key, float]
+    extra_credit: float  # which the scores include
     comments: dict[Key, str]
 
 
@@ -164,7 +166,9 @@ def _one_students(kind: Any, *columns: Any) -> Any:
     )
 
 
-GRADES = _one_students(api.Grade, api.Grade.score, api.Grade.needs_manual_grade, api.Grade.manual_score)
+GRADES = _one_students(
+    api.Grade, api.Grade.score, api.Grade.needs_manual_grade, api.Grade.manual_score, api.Grade.extra_credit
+)
 COMMENTS = _one_students(api.Comment, api.Comment.manual_comment)
 
 
@@ -172,12 +176,40 @@ def standing(gradebook: api.Gradebook, name: str, student: str) -> Standing:
     whose = {"name": name, "student": student}
     grades, comments = (gradebook.db.execute(query, whose).all() for query in (GRADES, COMMENTS))
     return Standing(
-        {(notebook, cell): None if awaited else score for notebook, cell, score, awaited, _ in grades},
-        frozenset((notebook, cell) for notebook, cell, _, _, manual in grades if manual is not None),
+        {(row[0], row[1]): None if row.needs_manual_grade else row.score for row in grades},
+        {(row[0], row[1]): row.manual_score for row in grades if row.manual_score is not None},
+        sum(row.extra_credit or 0.0 for row in grades),
         {(notebook, cell): text for notebook, cell, text in comments if text},
     )
 
 
+def _students(gradebook: api.Gradebook, name: str) -> Any:
+    return (
+        gradebook.db.query(api.SubmittedAssignment.student_id)
+        .join(api.Assignment)
+        .filter(api.Assignment.name == name)
+    )
+
+
 def graded_students(gradebook: api.Gradebook, name: str) -> set[str]:
-    query = gradebook.db.query(api.SubmittedAssignment.student_id).join(api.Assignment)
-    return {student for (student,) in query.filter(api.Assignment.name == name)}
+    return {student for (student,) in _students(gradebook, name)}
+
+
+def submitted_notebooks(gradebook: api.Gradebook, name: str) -> list[tuple[str, str, bool]]:
+    """In formgrader's order: each notebook's id, its student, and whether it lacks a mark."""
+    unmarked = api.SubmittedNotebook.grades.any(api.Grade.needs_manual_grade)
+    rows = (
+        _students(gradebook, name).join(api.SubmittedNotebook).add_columns(api.SubmittedNotebook.id, unmarked)
+    )
+    return sorted((notebook, student, lacks) for student, notebook, lacks in rows)
+
+
+def due_time(classroom: Classroom, gradebook: api.Gradebook, name: str) -> datetime | None:
+    """The settings' due time, or else one that was set with nbgrader, which keeps it in UTC."""
+    stored = gradebook.db.query(api.Assignment.duedate).filter(api.Assignment.name == name).scalar()
+    return classroom.settings.due.get(name) or (stored and stored.replace(tzinfo=UTC))
+
+
+def flagged_students(gradebook: api.Gradebook, name: str) -> set[str]:
+    query = _students(gradebook, name).join(api.SubmittedNotebook).filter(api.SubmittedNotebook.flagged)
+    return {student for (student,) in query}

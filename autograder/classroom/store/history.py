@@ -11,7 +11,8 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from autograder.classroom.store.folder import Classroom
-from autograder.classroom.store.gradebook import Key, standing
+from autograder.classroom.store.gradebook import standing
+from autograder.classroom.wording import question_name
 
 EXPORTED = "(exported)"  # stands among the questions for the mark that went out
 Changes = dict[str, tuple[float | None, float | None]]  # before and after; None where there is no mark
@@ -23,11 +24,6 @@ class Entry:
     who: str
     why: str
     changes: Changes = field(default_factory=dict)
-
-
-def question_name(key: Key, assignment: str) -> str:
-    notebook, cell = key
-    return cell if notebook == assignment else f"{notebook}/{cell}"
 
 
 def _path(classroom: Classroom, name: str, student: str) -> Path:

@@ -5,8 +5,8 @@ import json
 from dataclasses import asdict, dataclass
 
 from autograder.classroom.store.folder import Classroom
-from autograder.classroom.store.storage import write_whole
 from autograder.results import Answer, Mark, Result
+from course.storage.files import write
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def write_record(classroom: Classroom, name: str, student: str, record: Record) 
         ],
         "answers": [asdict(answer) for answer in result.answers],
     }
-    write_whole(classroom.record(name, student), json.dumps(stored, indent=1))
+    write(classroom.record(name, student), json.dumps(stored, indent=1))
 
 
 def read_record(classroom: Classroom, name: str, student: str) -> Record | None:

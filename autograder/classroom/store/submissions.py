@@ -10,10 +10,10 @@ from pathlib import Path, PurePosixPath
 from nbgrader.utils import parse_utc
 
 from autograder.classroom.store.folder import Classroom
-from autograder.classroom.store.storage import write_whole
 from autograder.engine.notebooks.submission import check_size, is_clutter
 from autograder.limits import Limits
 from course.errors import CourseError
+from course.storage.files import write
 
 TIMESTAMP = "timestamp.txt"
 RECEIPT = ".receipt.json"  # what the download said of an attempt; not among the student's files
@@ -57,7 +57,7 @@ def take_in(
             return True
         if target.is_dir() and digest(files_in(target)) == digest(files):
             if receipt:
-                write_whole(target / RECEIPT, receipt)
+                write(target / RECEIPT, receipt)
             return False
         draft = lay_out(classroom, files, receipt)
         if target.exists():
@@ -123,7 +123,7 @@ def digest(files: Files) -> str:
     return whole.hexdigest()
 
 
-def read_submission(folder: Path, limits: Limits) -> dict[str, bytes]:
-    paths = {name: path for name, path in files_in(folder).items() if not is_clutter(name)}
+def read_files(files: Mapping[str, Path], limits: Limits) -> dict[str, bytes]:
+    paths = {name: path for name, path in files.items() if not is_clutter(name)}
     check_size(len(paths), sum(path.stat().st_size for path in paths.values()), limits)
     return {name.encode(errors="replace").decode(): path.read_bytes() for name, path in paths.items()}

@@ -8,10 +8,12 @@ from nbgrader.api import MissingEntry
 from autograder.classroom.grading import files_fingerprint, tests_fingerprint
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.gradebook import due_time
 from autograder.classroom.store.history import log_event, log_marks, log_outside_changes
 from autograder.classroom.term.decisions import Decisions, Extension, SetMark, read_decisions, write_decisions
 from autograder.classroom.term.lateness import deadline
-from autograder.classroom.term.outcomes import Marks, due_time, number
+from autograder.classroom.term.outcomes import Marks
+from autograder.classroom.wording import number
 from course.errors import CourseError
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from autograder.classroom.store.folder import Classroom
-from autograder.classroom.store.storage import load, store
+from autograder.classroom.store.json_files import load, store
 
 FILE_NAME = "decisions.json"
 

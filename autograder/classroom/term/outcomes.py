@@ -1,24 +1,24 @@
 """Where each student stands on one assignment: a mark that counts, or the reason why there is none."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import Enum
+from functools import cached_property
 
 from nbgrader import api
 
 from autograder.classroom.grading import files_fingerprint, tests_fingerprint
-from autograder.classroom.intake.attempts import counting, set_aside
+from autograder.classroom.intake.attempts import all_attempts, counting, set_aside
 from autograder.classroom.intake.collecting import unmatched
 from autograder.classroom.intake.matching import match
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Classroom
-from autograder.classroom.store.gradebook import standing
-from autograder.classroom.store.history import question_name
+from autograder.classroom.store.gradebook import Standing, due_time, standing
 from autograder.classroom.store.records import read_record
 from autograder.classroom.term.decisions import read_decisions
 from autograder.classroom.term.lateness import deadline, lateness
-from autograder.lms.receipts import Receipt
+from autograder.classroom.wording import number, question_name
+from autograder.lms.receipts import FOLDER, Receipt
 from autograder.results import Result
 
 
@@ -28,6 +28,7 @@ class Status(Enum):
     SET = "set by the staff"
     MISSING = "nothing handed in"
     # No mark, and none is owed now.
+    NOT_DUE = "not due yet"
     EXTENDED = "extension still running"
     EXCUSED = "excused"
     REPLACED = "replaced by the project"
@@ -35,6 +36,7 @@ class Status(Enum):
     # No mark until a person acts.
     UNMATCHED = "may own unmatched work"
     UNCOLLECTED = "newest attempt not collected"
+    AWAITED = "may have handed in since the last download"
     UNTIMED = "time unknown until exported into Moodle's worksheet"
     UNGRADED = "not graded"
     UNREADABLE = "unreadable"
@@ -73,10 +75,6 @@ class Outcome:
 Verdict = tuple[Status, float | None, str]  # with the mark, and a remark
 
 
-def number(value: float) -> str:
-    return f"{round(value, 2) + 0.0:g}"
-
-
 class Marks:
     """One assignment's outcomes, worked out afresh from the gradebook, the settings and the decisions."""
 
@@ -96,47 +94,23 @@ class Marks:
         self._decisions = read_decisions(classroom)
         self._rulings = self._decisions.on(name)
         self._tests = tests_fingerprint(classroom, self.assignment)
-        self._out_of_range = self._marks_out_of_range()
-
-    def _marks_out_of_range(self) -> dict[str, list[str]]:
-        """nbgrader stores any number, and a question's points can be lowered after it is marked."""
-        rows = (
-            self.gradebook.db.query(
-                api.SubmittedAssignment.student_id,
-                api.Notebook.name,
-                api.BaseCell.name,
-                api.Grade.manual_score,
-            )
-            .select_from(api.Grade)
-            .join(api.SubmittedNotebook, api.SubmittedNotebook.id == api.Grade.notebook_id)
-            .join(api.SubmittedAssignment)
-            .join(api.Assignment)
-            .join(api.BaseCell, api.BaseCell.id == api.Grade.cell_id)
-            .join(api.Notebook, api.Notebook.id == api.SubmittedNotebook.notebook_id)
-            .filter(api.Assignment.name == self.name, api.Grade.manual_score.is_not(None))
-        )
-        faults = defaultdict(list)
-        for student, notebook, cell, score in rows:
-            question = question_name((notebook, cell), self.name)
-            if not 0 <= score <= (points := self.questions.get(question, score)):
-                faults[student].append(f"{question} has {number(score)} of {number(points)}")
-        return faults
 
     def outcome(self, student: str) -> Outcome:
         outcome, attempt = Outcome(student), counting(self.classroom, self.name, student)
         files = tests = ""
+        marked = standing(self.gradebook, self.name, student)
         if attempt:
             outcome.receipt = attempt.receipt
             files = files_fingerprint(self.classroom, self.name, student)
             record = read_record(self.classroom, self.name, student)
-            scores = standing(self.gradebook, self.name, student).scores
+            scores = marked.scores
             graded_files, _, tests = record.fingerprint.partition(" ") if record else ("", "", "")
             # A record with no fingerprint and a flag is the grader's own failure, which a person may mark.
             if record and scores and (graded_files == files or (not graded_files and record.result.flags)):
                 named = {question_name(key, self.name): score for key, score in scores.items()}
                 outcome.result, outcome.scores = record.result, {q: named.get(q) for q in self.questions}
         outcome.status, outcome.mark, outcome.remark = (
-            self._ruled(outcome, files) or self._absent(outcome) or self._handed_in(outcome, tests)
+            self._ruled(outcome, files) or self._absent(outcome) or self._handed_in(outcome, marked, tests)
         )
         return outcome
 
@@ -159,14 +133,26 @@ class Marks:
     def _absent(self, outcome: Outcome) -> Verdict | None:
         if outcome.receipt:
             return None
+        if set_aside(self.classroom, self.name, outcome.student):  # a kill came between two renames
+            return Status.DOUBTFUL, None, "no attempt counts: choose one with `attempts --use`"
         settings, extension = self.classroom.settings, self._rulings.extensions.get(outcome.student)
-        if extension and (limit := deadline(settings, self.due, extension)) and limit > datetime.now(UTC):
-            return Status.EXTENDED, None, f"until {settings.show(limit)}"
+        if limit := deadline(settings, self.due, extension):
+            if limit > datetime.now(UTC):
+                return Status.EXTENDED if extension else Status.NOT_DUE, None, f"until {settings.show(limit)}"
+            if self._last_download and self._last_download < limit:
+                return Status.AWAITED, None, f"had until {settings.show(limit)}"
         if self.unmatched:
             return Status.MISSING, None, "no zero until all work is matched"
         return Status.MISSING, 0.0, ""
 
-    def _handed_in(self, outcome: Outcome, tests: str) -> Verdict:
+    @cached_property
+    def _last_download(self) -> datetime | None:
+        """When a download from the LMS was last taken in. It holds nothing handed in after that."""
+        students = self.classroom.students(self.name)
+        receipts = [kept.receipt for s in students for kept in all_attempts(self.classroom, self.name, s)]
+        return max((r.collected for r in receipts if r.collected and r.source != FOLDER), default=None)
+
+    def _handed_in(self, outcome: Outcome, marked: Standing, tests: str) -> Verdict:
         assert outcome.receipt
         settings, extension = self.classroom.settings, self._rulings.extensions.get(outcome.student)
         late = lateness(settings, self.due, extension, outcome.receipt)
@@ -180,10 +166,12 @@ class Marks:
         if penalty and self._has_punctual_attempt(outcome.student):
             remarks.append("an earlier attempt was on time")
         if penalty < 1:
-            if fault := self._fault(outcome, tests):
+            if fault := self._fault(outcome, marked, tests):
                 return fault
             if tests not in ("", self._tests):
                 remarks.append("not regraded with the changed tests")
+            if marked.extra_credit:
+                remarks.append(f"with {number(marked.extra_credit)} of extra credit")
             if penalty:
                 remarks.append(f"{number(penalty * self.points)} points off")
         mark = 0.0 if penalty == 1 else max(0.0, outcome.earned - penalty * self.points)
@@ -195,7 +183,7 @@ class Marks:
         known = [receipt for receipt in receipts if receipt.handed_in or receipt.source == "canvas"]
         return any(lateness(self.classroom.settings, self.due, extension, r).days == 0 for r in known)
 
-    def _fault(self, outcome: Outcome, tests: str) -> Verdict | None:
+    def _fault(self, outcome: Outcome, marked: Standing, tests: str) -> Verdict | None:
         awaited = [question for question, score in outcome.scores.items() if score is None]
         if outcome.result is None:
             return Status.UNGRADED, None, ""
@@ -206,12 +194,11 @@ class Marks:
             return Status.UNREADABLE, None, " ".join(outcome.result.flags)
         if awaited:
             return Status.UNMARKED, None, ", ".join(awaited)
-        if faults := self._out_of_range.get(outcome.student):
-            return Status.DOUBTFUL, None, "; ".join(faults)
-        return None
-
-
-def due_time(classroom: Classroom, gradebook: api.Gradebook, name: str) -> datetime | None:
-    """The settings' due time, or else one that was typed into formgrader, which keeps it in UTC."""
-    stored = gradebook.db.query(api.Assignment.duedate).filter(api.Assignment.name == name).scalar()
-    return classroom.settings.due.get(name) or (stored and stored.replace(tzinfo=UTC))
+        # nbgrader stores any number, and a question's points can be lowered after it is marked.
+        typed = {question_name(key, self.name): score for key, score in marked.by_hand.items()}
+        faults = [
+            f"{question} has {number(typed[question])} of {number(points)}"
+            for question, points in self.questions.items()
+            if not 0 <= typed.get(question, 0) <= points
+        ]
+        return (Status.DOUBTFUL, None, "; ".join(faults)) if faults else None

@@ -48,7 +48,7 @@ def _total(person: Person, homeworks: dict[str, Marks], project: Marks | None, b
             remarks.append(f"{name}: {Status.REPLACED.value}")
         if outcome.status is not Status.EXCUSED:
             possible += homework.points
-        if outcome.status is Status.MISSING and source.name not in begun:
+        if outcome.status in (Status.MISSING, Status.NOT_DUE, Status.EXTENDED) and source.name not in begun:
             continue
         if outcome.status is not Status.MARKED:
             remarks.append(f"{source.name}: {outcome.status.value}")

@@ -22,7 +22,7 @@ from support.grading import FULL, SECRET, SMALL, Copy, check, needs_sandbox, pro
 
 from autograder.classroom import grading
 from autograder.classroom.creation import create_class
-from autograder.classroom.feedback.page import refresh_feedback
+from autograder.classroom.feedback import refresh_feedback
 from autograder.classroom.grading import grade_class
 from autograder.classroom.store.gradebook import standing
 from autograder.classroom.store.records import read_record
@@ -169,9 +169,9 @@ def test_a_students_text_stays_text_and_hidden_tests_stay_hidden(classroom, warm
     refresh_feedback(classroom, "steps")
 
     feedback = BeautifulSoup(page(classroom, "<b>ada"), "html.parser")
-    assert (
-        not feedback.select("script, img, b, link, a:not([href^='#'])") and feedback.text.count(attack) >= 4
-    )
+    assert not feedback.select("script, img, b, link, a:not([href^='#'])")
+    assert feedback.text.count(attack.removesuffix("$a<b$")) >= 4
+    assert [formula.text for formula in feedback.select(".written math, .comment math")] == ["a<b"] * 2
     assert SECRET not in str(feedback) and "close(A @ x" not in feedback.text
     staff = HTMLExporter(template_name="basic").from_filename(
         classroom.autograded("steps", "<b>ada") / "steps.ipynb"
@@ -211,7 +211,7 @@ def contents(classroom):
     }
 
 
-@pytest.mark.parametrize("step", ["write_whole", "store_result", "write_feedback", "write_record"])
+@pytest.mark.parametrize("step", ["write", "store_result", "write_feedback", "write_record"])
 def test_a_run_that_stops_between_any_two_writes_resumes(classroom, warm, monkeypatch, step):
     hand_in(classroom, ada=small(double=WRONG))
 

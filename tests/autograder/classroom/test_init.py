@@ -78,9 +78,9 @@ def test_grade_refuses_bad_input(classroom, tmp_path):
     ("old", "new", "cause"),
     [
         ("format = 1", "format = 2", "newer release"),
-        ("cpu_seconds = 30", "cpu_seconds = -1", "cpu_seconds must be a positive number"),
-        ("memory_mb", "memory", "no setting 'memory'"),
-        ("[limits]", "[limits", "cannot be read"),
+        ("cpu_seconds = 30", "cpu_seconds = -1", "`limits.cpu_seconds` should be greater than 0"),
+        ("memory_mb", "memory", "`limits.memory` is not a setting"),
+        ("[limits]", "[limits", "autograder.toml: Expected ']'"),
     ],
 )
 def test_bad_settings_are_refused(classroom, old, new, cause):
@@ -96,3 +96,18 @@ def test_with_no_sandbox_only_the_explicit_flag_grades(classroom, monkeypatch):
     assert "--no-sandbox" in refusal("grade", "steps", "--class", classroom.root)
     assert not classroom.autograded("steps", "ada").exists()
     assert "9 / 9" in run("grade", "steps", "--class", classroom.root, "--no-sandbox").stdout
+
+
+def test_update_takes_the_newer_version_and_keeps_the_classs_own(classroom, tmp_path):
+    before = (classroom.root / "source/steps/steps.ipynb").read_bytes()
+    write_source(tmp_path / "newer", "steps", SMALL[:5])
+    newer = "init", classroom.root, "--assignments", tmp_path / "newer", "--update"
+    assert "no assignment 'stairs'" in refusal(*newer, "stairs")
+    assert "pass 1 of 1 tests" in run(*newer, "steps").stdout
+    assert (classroom.root / "replaced/steps/1/source/steps.ipynb").read_bytes() == before
+    assert "Solving" not in (classroom.root / "release/steps/steps.ipynb").read_text()
+
+
+def test_a_command_finds_the_class_from_inside_it(classroom, monkeypatch):
+    monkeypatch.chdir(classroom.root / "source/steps")
+    assert "steps is due" in run("due", "steps", "2026-10-01").stdout

@@ -31,11 +31,11 @@ FormGrader.prototype.init = function () {
   typeset.then(() => start.call(this));
 };
 
-// Feedback pages run no scripts, so formgrader's promise of MathJax in comments does not hold.
+// formgrader promises all of MathJax in comments, and feedback pages set only TeX between dollars.
 const showComment = CommentUI.prototype.initialize;
 CommentUI.prototype.initialize = function () {
   showComment.call(this);
-  this.$comment.attr("placeholder", this.model.get("auto_comment") || "A comment for the student, in plain text");
+  this.$comment.attr("placeholder", this.model.get("auto_comment") || "A comment for the student. TeX goes between dollar signs");
 };
 
 // formgrader says nothing when a mark does not reach the server.
@@ -66,6 +66,8 @@ $(() => {
     document.cookie = `${$("#marking").attr("data-cookie")}=${Number(event.target.checked)}; path=/; samesite=strict`;
     afterSaving(() => location.assign(location.pathname));
   });
+  // Tab would land here after each mark, and the next question's mark would become extra credit.
+  $(".extra-credit").removeClass("tabbable");
   // A live notebook would run a student's code outside the sandbox.
   $(".live-notebook a").removeAttr("href title data-link data-original-title");
 });

@@ -1,5 +1,6 @@
 import zipfile
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from support.grading import needs_sandbox
 from support.lms import (
@@ -19,6 +20,7 @@ from support.lms import (
 )
 
 from autograder.classroom.intake.collecting import collect
+from autograder.classroom.store.submissions import next_numbered
 
 PUPILS = [ADA, JOSE, GUS, TWINS[0]]
 MARKS = {"agood": "18.5", "jnunez": "10", "golate": "0", "ntwin1": "0"}
@@ -173,3 +175,51 @@ def test_moodles_times_come_from_the_worksheet(ta):
     ta.grade_file(PUPILS, uploads)
     assert ta.export() == {"agood": "16", "jnunez": "0", "golate": "0", "ntwin1": "0"}
     assert "Ada Good_31101_assignsubmission_file/hw1-feedback.html" in feedback(ta)
+
+
+def test_no_zero_replaces_a_mark_that_someone_else_entered(marked):
+    rows = list(marked.lms.rows(PUPILS))
+    rows[-1][4] = "17"
+    marked.save(rows)
+    assert "ntwin1 (Nat Twin): no work was collected, but the file has 17" in marked.refused()
+    assert marked.export("--partial") == MARKS | {"ntwin1": "17"}
+    marked.run("adjust hw1 ntwin1 0 --why 'entered by mistake'")
+    assert marked.export() == MARKS
+
+
+def test_no_zero_before_the_due_time_or_from_a_download_older_than_it(marked):
+    marked.run("due hw1 2999-01-01")
+    assert marked.export()["ntwin1"] == "" and "Not due yet (1)" in marked.said
+    marked.run(f"due hw1 '{DUE}'")
+    marked.run(f"extend hw1 ntwin1 --until {datetime.now(UTC).isoformat()}")
+    assert "May have handed in since the last download (1):\n  ntwin1" in marked.refused()
+    marked.run("grade hw1 {}", marked.folder / "download.zip")
+    assert marked.export() == MARKS
+
+
+def test_no_zero_for_work_that_a_kill_left_set_aside(marked):
+    classroom = marked.classroom
+    classroom.submitted("hw1", "jnunez").rename(next_numbered(classroom.attempts("hw1", "jnunez")))
+    assert "jnunez (José Núñez): no attempt counts" in marked.refused()
+    marked.run("attempts hw1 jnunez --use 1")
+    assert marked.export() == MARKS
+
+
+def test_a_homework_to_come_leaves_the_totals_standing(marked):
+    marked.run("due hw2 2999-01-01")
+    marked.run("extend hw2 agood --days 1")
+    marked.export()
+    assert [marked.table("totals.csv")[each]["total"] for each in ("agood", "jnunez")] == ["46.25", "25"]
+
+
+def test_extra_credit_is_pointed_out(marked):
+    with marked.classroom.gradebook() as gradebook:
+        gradebook.find_grade("why", "hw1", "hw1", "agood").extra_credit = 0.5
+        gradebook.db.commit()
+    assert marked.export()["agood"] == "19" and "19 (with 0.5 of extra credit)" in marked.said
+
+
+def test_an_earlier_grade_file_is_not_left_beside_newer_feedback(marked):
+    marked.run("export hw1 --into {}", marked.folder / "grades.csv")
+    assert (grades := marked.root / "exports/hw1/hw1-grades.csv").exists()
+    assert "export hw1 --into LMS.csv" in marked.run("export hw1") and not grades.exists()

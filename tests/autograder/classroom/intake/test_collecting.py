@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 import pytest
 from support.lms import ADA, GUS, JOSE, LMSS, NEXT_DAY, ON_TIME, STRANGER, TWINS, Moodle, Pupil, Upload
 
-from autograder.classroom.intake.attempts import counting, set_aside
+from autograder.classroom.intake.attempts import counting, set_aside, substitute
 from autograder.classroom.intake.collecting import collect, retry_unmatched, unmatched
-from autograder.classroom.store.submissions import timestamp_in
+from autograder.classroom.store.submissions import files_in, timestamp_in
 from course.errors import CourseError
 
 EVERYONE = [ADA, JOSE, GUS, *TWINS]
@@ -28,7 +28,7 @@ def own(pupils, time=ON_TIME):
 
 
 def give(ta, entries, name="hw1"):
-    return collect(ta.classroom, name, ta.zip(entries))
+    return collect(ta.classroom, name, ta.zip(entries), force=True)  # these files are no notebooks
 
 
 def handed_in(ta, name="hw1"):
@@ -171,3 +171,12 @@ def test_a_student_cannot_write_their_own_time_or_receipt(ta):
 def test_a_zip_that_names_nobody_is_refused(ta):
     with pytest.raises(CourseError, match="holds no submission that can be told from its name"):
         give(ta, {"hw1.ipynb": "{}", "hw1 (1).ipynb": "{}"})
+
+
+def test_a_mended_notebook_keeps_the_files_that_it_uses(ta):
+    ta.run("roster {}", ta.grade_file([ADA]))
+    names = "hw1.ipynb", "data/prices.csv", "helper.py", "video.mp4"
+    give(ta, [Upload(ADA, b"{", file=f"work/{name}") for name in names])
+    mended = ta.save(b"import helper; open('data/prices.csv'); 'hw1.ipynb'", "mended.ipynb")
+    substitute(ta.classroom, "hw1", "agood", mended, "")
+    assert set(files_in(ta.classroom.submitted("hw1", "agood") / "work")) == {"mended.ipynb", *names[1:3]}

@@ -37,8 +37,9 @@ def test_a_mark_typed_in_formgrader_reaches_the_export(browser, graded):
         assert page.locator(".question .guide li mjx-container svg").count() == 1
         assert page.locator("#double_test").count() == 0
 
-        page.locator("#why-comment").fill("Say <why> two divides it.")
-        page.locator("#why").fill("3.5")
+        page.keyboard.type("3.5")
+        page.keyboard.press("Tab")  # past the extra credit
+        page.keyboard.type("Say <why> two divides it.")
         submission = page.url.partition("?")[0]
         page.keyboard.press("Control+Enter")
         page.wait_for_url("**/formgrader/gradebook/hw1")
@@ -46,6 +47,14 @@ def test_a_mark_typed_in_formgrader_reaches_the_export(browser, graded):
         page.goto(submission)
         page.locator("#whole").click()
         expect(page.locator("#double_test")).to_have_attribute("placeholder", "6", timeout=180_000)
+
+        shown = lambda: [title.strip() for title in page.locator("th:visible").all_inner_texts()]
+        page.goto(submission.partition("/submissions")[0])
+        assert shown() == ["Name", "# Submissions", "Generate Feedback"]
+        page.locator("td.num-submissions a").click()
+        page.locator("td.autograde a").first.click()
+        expect(page.locator(".modal.in")).to_contain_text("graded 1 in the sandbox", timeout=180_000)
+        assert shown()[-2:] == ["Autograde", "Generate Feedback"]
         assert tab.outside == [] and [error for error in tab.errors if "example.invalid" not in error] == []
     assert graded.export()["agood"] == "19.5"
     assert "Say &lt;why&gt; two divides it." in (graded.root / "feedback/agood/hw1/hw1.html").read_text()

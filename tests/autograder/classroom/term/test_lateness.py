@@ -50,7 +50,7 @@ def test_canvas_gives_no_number_of_days(settings):
     [(100, 1, 1), (100, None, 1), (0, None, 0), (10, None, None), (10, 2, 0.2), (40, 3, 1)],
 )
 def test_the_penalty(settings, percent, days, lost):
-    assert Lateness(days).penalty(replace(settings, late_percent_per_day=percent)) == lost
+    assert Lateness(days).penalty(settings.model_copy(update={"late_percent_per_day": percent})) == lost
 
 
 def test_due_changes_one_line_of_the_settings(ta):
@@ -67,7 +67,7 @@ def test_due_changes_one_line_of_the_settings(ta):
     ("old", "new", "cause"),
     [
         ("America/Toronto", "EDT", "'EDT' is not a time zone"),
-        ("day = 100", "day = 150", "from 0 to 100"),
+        ("day = 100", "day = 150", "`late_percent_per_day` should be less than or equal to 100"),
         ("[limits]", 'hw1 = "soon"\n[limits]', "'soon' is not a time"),
         ("[limits]", "hw9 = 2026-10-01\n[limits]", "hw9, which is no assignment"),
         ("format = 1", "format = 2", "newer release"),

@@ -1,26 +1,22 @@
 """Marks, hints and comments on one offline page. It is built from the safe fields of a result alone."""
 
-import base64
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
-import jinja2
-from markupsafe import Markup, escape
 from nbgrader.api import Gradebook
 
+from autograder.classroom.pages.rendering import render
 from autograder.classroom.store.folder import Classroom
 from autograder.classroom.store.gradebook import Standing, standing
 from autograder.classroom.store.records import read_record
-from autograder.classroom.store.storage import write_whole
 from autograder.classroom.store.submissions import TIMESTAMP
+from autograder.classroom.wording import without_points
 from autograder.engine.notebooks.master import Assignment, Role
 from autograder.results import Answer, Mark, Result
+from course.storage.files import write
 
 LONGEST_ANSWER = 20_000  # characters shown
-POINTS_IN_TITLE = re.compile(r"\s*\([\d.]+ (?:points?|marks?|pts?)\)\s*$")
 
 
 @dataclass
@@ -64,7 +60,7 @@ def _sections(assignment: Assignment, result: Result, marks_now: Standing) -> li
         for cell in master.cells:
             if cell.role is Role.GIVEN and cell.points is None:
                 continue
-            title = POINTS_IN_TITLE.sub("", cell.title)
+            title = without_points(cell.title)
             title = f"{master.name}: {title}".rstrip(": ") if len(assignment.masters) > 1 else title
             # With no heading to go by, each answer that follows a mark starts a section.
             fresh = not title and cell.role is Role.ANSWER and sections and sections[-1].items[-1].mark
@@ -85,27 +81,6 @@ def _sections(assignment: Assignment, result: Result, marks_now: Standing) -> li
     return sections
 
 
-def with_code(text: str) -> Markup:
-    """Text, with what stands in backticks set as code."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
-
-
-@cache
-def _template() -> jinja2.Template:
-    pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters |= {
-        "number": lambda value: f"{round(value, 2):g}",
-        "base64": lambda data: base64.b64encode(data).decode(),
-        "with_code": with_code,
-    }
-    return pages.get_template("page.html")
-
-
 def page_path(classroom: Classroom, assignment: Assignment, student: str) -> Path:
     """Named after a notebook, as `nbgrader release_feedback` expects."""
     return classroom.feedback(assignment.name, student) / f"{assignment.masters[0].name}.html"
@@ -117,19 +92,24 @@ def render_feedback(
     """`notice` says why the mark that counts is not the sum of the page's."""
     sections = _sections(assignment, result, standing(gradebook, assignment.name, student))
     whole = Section(assignment.name, [item for section in sections for item in section.items])
-    page = _template().render(
-        student=student, result=result, sections=sections, whole=whole, longest=LONGEST_ANSWER, notice=notice
+    return render(
+        "feedback.html",
+        student=student,
+        result=result,
+        sections=sections,
+        whole=whole,
+        longest=LONGEST_ANSWER,
+        notice=notice,
     )
-    return page.encode(errors="replace")
 
 
 def write_feedback(
     classroom: Classroom, gradebook: Gradebook, assignment: Assignment, student: str, result: Result
 ) -> Path:
     path = page_path(classroom, assignment, student)
-    write_whole(path, render_feedback(gradebook, assignment, student, result))
+    write(path, render_feedback(gradebook, assignment, student, result))
     if (stamp := classroom.autograded(assignment.name, student) / TIMESTAMP).is_file():
-        write_whole(path.with_name(TIMESTAMP), stamp.read_bytes())
+        write(path.with_name(TIMESTAMP), stamp.read_bytes())
     return path
 
 

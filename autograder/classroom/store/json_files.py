@@ -1,4 +1,4 @@
-"""Writing files so that a kill at any moment leaves the old one or the new one, whole."""
+"""Dataclasses as JSON files."""
 
 from collections.abc import Callable
 from functools import cache
@@ -14,17 +14,12 @@ T = TypeVar("T")
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Replace a file in one step, unless it already has this content."""
-    write(path, content.encode() if isinstance(content, str) else content)
-
-
 def dump(value: T, kind: type[T]) -> bytes:
     return _adapter(kind).dump_json(value, indent=1)
 
 
 def store(path: Path, value: T, kind: type[T]) -> None:
-    write_whole(path, dump(value, kind))
+    write(path, dump(value, kind))
 
 
 def load(path: Path, kind: type[T]) -> T | None:

@@ -1,1 +1,0 @@
-"""The page that each student gets back."""

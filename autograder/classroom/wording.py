@@ -1,0 +1,19 @@
+"""How marks and questions are written for people."""
+
+import re
+
+POINTS_IN_TITLE = re.compile(r"\s*\([\d.]+ (?:points?|marks?|pts?)\)\s*$")
+
+
+def number(value: float) -> str:
+    return f"{round(value, 2) + 0.0:g}"
+
+
+def question_name(key: tuple[str, str], assignment: str) -> str:
+    """A cell's id, after its notebook's name if that is not the assignment's."""
+    notebook, cell = key
+    return cell if notebook == assignment else f"{notebook}/{cell}"
+
+
+def without_points(title: str) -> str:
+    return POINTS_IN_TITLE.sub("", title)

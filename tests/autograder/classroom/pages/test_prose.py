@@ -1,0 +1,64 @@
+import pytest
+from bs4 import BeautifulSoup
+
+from autograder.classroom.pages.prose import markdown, with_formulas
+
+PLAIN_TAGS = {"p", "pre", "code", "math", "mi", "mo", "mrow", "mspace", "mtext"}
+
+
+def soup(html):
+    return BeautifulSoup(html, "html.parser")
+
+
+def test_tex_is_set_as_jupyterlab_finds_it():
+    page = soup(
+        markdown(
+            "**So** $x_k * y_k$ and $z^*$ cost \\$5, not `$a$`:\n$$\n\\frac{a}{b}\n+ c\n$$\n"
+            "\\begin{align} a &= b \\\\ &\\le c \\end{align}\n- done"
+        )
+    )
+    assert [formula.get("display") for formula in page("math")] == ["inline", "inline", "block", "block"]
+    assert page.mfrac.text == "ab" and len(page("mtr")) == 2
+    assert (page.strong.text, page.code.text, [item.text for item in page("li")]) == ("So", "$a$", ["done"])
+    assert "cost $5" in page.text
+
+
+def test_a_comment_has_formulas_but_no_markdown():
+    page = soup(with_formulas("a*b*c <i>needs</i> $\\eta < 1$"))
+    assert page.text.startswith("a*b*c <i>needs</i> ") and page.math.mo.text == "<"
+
+
+def test_a_sized_bracket_is_a_bracket():
+    assert soup(markdown(r"$\Big\| x \big\}$")).math.text == "‖x}"
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [r"x^", r"\left( <b>", r"\newcommand\a[1]{\a{#1#1#1}}\a x", "{" * 2000, "x" * 19_000],
+    ids=lambda tex: tex[:12],
+)
+def test_what_cannot_be_set_is_shown_as_typed(tex):
+    assert soup(markdown(f"${tex}$")).code.text == f"${tex}$"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$\text{<script>x</script>}$ $\operatorname{<b>}$",
+        r"$\href{javascript:x}{y} \style{position:fixed}{z} \text{&lt;b&gt;}$",
+        "$" + "(" * 2000 + "$",
+        '[a](x "$b$") ![$c$](y) <https://example.invalid>\n\n[a]: https://example.invalid',
+        '~~~ $x$" onclick="y\n<b>\n~~~',
+        "<div onclick=x>\n$a$</div>",
+        "$a$ \ue0000\ue001 \ue00099\ue001 &#xe000;7&#xe001;",
+        "`" * 19_999,
+    ],
+    ids=range(8),
+)
+def test_nothing_typed_becomes_a_tag_or_an_attribute(text):
+    tags = soup(markdown(text)).find_all()
+    assert (
+        tags
+        and {tag.name for tag in tags} <= PLAIN_TAGS
+        and {key for tag in tags for key in tag.attrs} <= {"xmlns", "display", "stretchy"}
+    )

@@ -15,6 +15,8 @@ from autograder.classroom.wording import number
 from autograder.cli.common import command, console, printable, say, say_list
 from autograder.results import Result
 
+UNDONE = ("was restored.", "was put back.")  # repairs of a cell that differs from the source's
+
 
 def show_results(classroom: Classroom, name: str, summary: Summary) -> None:
     with classroom.gradebook() as gradebook:
@@ -56,7 +58,7 @@ def _show_faults_of_the_source(name: str, results: list[Result]) -> None:
             f"The source's own answers fail {', '.join(unsupported)}, so no mark was given there. "
             "Mend the source and grade again; `autograder init` on this class shows the errors."
         )
-    repairs = Counter(repair for result in results for repair in result.repairs if ".ipynb" not in repair)
+    repairs = Counter(repair for result in results for repair in result.repairs if repair.endswith(UNDONE))
     for repair, count in repairs.most_common(1):
         if count > max(2, len(results) / 2):
             say(

@@ -30,9 +30,8 @@ def read_entry(path: str) -> tuple[Receipt, str] | None:
     except ValueError as error:
         raise CourseError(f"In the name {path}, {error}") from None
     rank = int(f"{time:%Y%m%d%H%M}")
-    return Receipt("brightspace", match["account"], match["name"], match["prefix"], time, rank=rank), match[
-        "file"
-    ]
+    receipt = Receipt("brightspace", match["account"], match["name"], match["prefix"], time, rank=rank)
+    return receipt, match["file"]
 
 
 class BrightspaceGrades(GradeFile):

@@ -20,9 +20,8 @@ def read_entry(path: str) -> tuple[Receipt, str] | None:
     if not (match := ENTRY.fullmatch(path)):
         return None
     late, rank = bool(match["late"]), int(match["attachment"] or 0)
-    return Receipt("canvas", match["account"], match["name"], match["prefix"], late=late, rank=rank), match[
-        "file"
-    ]
+    receipt = Receipt("canvas", match["account"], match["name"], match["prefix"], late=late, rank=rank)
+    return receipt, match["file"]
 
 
 class CanvasGrades(GradeFile):

@@ -16,9 +16,8 @@ from course import material
 ENOUGH = 40  # tokens in common, or half as many words
 MOSTLY = 0.6  # of the shorter text's unusual part
 LONGEST = 20_000  # characters compared in one answer
-GAP = re.compile(
-    r"[ ,.;:']*(?:\w[ ,.;:]+)?"
-)  # highlighted with the tokens around it; a lone letter is no token
+# Highlighted with the tokens around it. A lone letter is no token.
+GAP = re.compile(r"[ ,.;:']*(?:\w[ ,.;:]+)?")
 SOLVER_FOLDERS = ("methods", "functions", "sets", "models")
 
 

@@ -12,6 +12,7 @@ from traitlets.config.loader import Config, PyFileConfigLoader
 from autograder.classroom.store import settings
 from autograder.engine.notebooks.loading import load_assignment
 from autograder.engine.notebooks.master import Assignment
+from autograder.lms.names import squashed
 from course.errors import CourseError
 
 CONFIG_NAME = "nbgrader_config.py"
@@ -35,11 +36,17 @@ class Classroom:
                 f"{self.root} is not a class folder. Name one with --class, or make one with `autograder init`."
             )
         self.settings = settings.read_settings(self.root / settings.FILE_NAME)
-        if unknown := sorted(self.settings.due.keys() - set(self.assignment_names())):
-            raise CourseError(
-                f"{self.root / settings.FILE_NAME} gives a due time to {unknown[0]}, which is no assignment."
-            )
+        self._refuse_misspelt_assignments()
         self._lock = FileLock(self.root / ".lock")
+
+    def _refuse_misspelt_assignments(self) -> None:
+        path, names = self.root / settings.FILE_NAME, self.assignment_names()
+        if unknown := sorted(self.settings.due.keys() - set(names)):
+            raise CourseError(f"{path} gives a due time to {unknown[0]}, which is no assignment.")
+        # A class need not have these, but a misspelt one would count in the totals as a homework.
+        for typed in sorted({self.settings.project, *self.settings.practice} - set(names)):
+            if meant := [name for name in names if squashed(name) == squashed(typed)]:
+                raise CourseError(f"{path} names {typed!r}, which is no assignment. Write {meant[0]!r}.")
 
     @cached_property
     def config(self) -> Config:

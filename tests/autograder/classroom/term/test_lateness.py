@@ -70,6 +70,7 @@ def test_due_changes_one_line_of_the_settings(ta):
         ("day = 100", "day = 150", "`late_percent_per_day` should be less than or equal to 100"),
         ("[limits]", 'hw1 = "soon"\n[limits]', "'soon' is not a time"),
         ("[limits]", "hw9 = 2026-10-01\n[limits]", "hw9, which is no assignment"),
+        ('project = "project"', 'project = "Project"', "no assignment. Write 'project'"),
         ("format = 1", "format = 2", "newer release"),
     ],
 )

@@ -69,14 +69,14 @@ def check(
         report = check_notebook(path, timeout)
     console.print(Text(f"Checked {path}, as saved at {saved:%H:%M:%S on %d %b}."))
     for note in report.notes:
-        say("note", "yellow", note)
+        say("note", "blue", note)
     for task, failure in report.failures.items():
         if failure:
             say("FAIL", "bold red", failure)
         else:
             say("pass", "green", task)
     for question in report.unanswered:
-        say("TODO", "bold yellow", f"{question}: type your answer in the cell that asks for it.")
+        say("TODO", "bold magenta", f"{question}: type your answer in the cell that asks for it.")
     passed = sum(not failure for failure in report.failures.values())
     console.print(f"{passed} of {len(report.failures)} tasks pass their visible checks.", end=" ")
     if passed < len(report.failures):

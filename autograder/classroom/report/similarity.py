@@ -12,13 +12,13 @@ from autograder.classroom.report.passages import Passages, Token, covered, passa
 from autograder.engine.notebooks.master import Assignment, MasterCell, Role
 from autograder.results import Result
 from course import material
+from course.checks.rules import LIBRARIES
 
 ENOUGH = 40  # tokens in common, or half as many words
 MOSTLY = 0.6  # of the shorter text's unusual part
 LONGEST = 20_000  # characters compared in one answer
 # Highlighted with the tokens around it. A lone letter is no token.
 GAP = re.compile(r"[ ,.;:']*(?:\w[ ,.;:]+)?")
-SOLVER_FOLDERS = ("methods", "functions", "sets", "models")
 
 
 @dataclass(frozen=True)
@@ -149,9 +149,9 @@ def _course_index() -> tuple[dict[str, tuple[str, Passages]], dict[Hashable, lis
 
 
 def _course_functions() -> Iterator[tuple[str, str]]:
-    for path in sorted(
-        path for folder in SOLVER_FOLDERS for path in (material.PACKAGE / folder).glob("*.py")
-    ):
+    for path in sorted(material.PACKAGE.rglob("*.py")):
+        if f"course.{path.relative_to(material.PACKAGE).parts[0].removesuffix('.py')}" not in LIBRARIES:
+            continue
         text = path.read_text(encoding="utf-8")
         lines = text.split("\n")
         for top in ast.parse(text).body:

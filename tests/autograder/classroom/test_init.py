@@ -7,7 +7,9 @@ from typer.testing import CliRunner
 from autograder.classroom.creation import create_class
 from autograder.classroom.store.submissions import take_in
 from autograder.cli import app
+from autograder.engine.notebooks.loading import load_assignment
 from autograder.engine.sandbox import confinement
+from course import material
 
 
 def run(*arguments):
@@ -111,3 +113,8 @@ def test_update_takes_the_newer_version_and_keeps_the_classs_own(classroom, tmp_
 def test_a_command_finds_the_class_from_inside_it(classroom, monkeypatch):
     monkeypatch.chdir(classroom.root / "source/steps")
     assert "steps is due" in run("due", "steps", "2026-10-01").stdout
+
+
+def test_a_project_has_the_time_that_it_is_promised():
+    (project,) = load_assignment(material.ASSIGNMENTS / "source" / "project").masters
+    assert "two minutes" in project.cells[0].source and project.cpu_seconds >= 120

@@ -81,10 +81,3 @@ class LetterFeatures:
                 f"W must have shape {shape}, a row a context and a column a letter, not {W.shape}"
             )
         return softmax(to_host(W)[self._active(before.lower())].sum(axis=0, dtype=float))
-
-    def sample(self, W: Array, rng: np.random.Generator, longest: int = 40) -> str:
-        """A title drawn from the model, letter by letter."""
-        W, text = to_host(W), ""
-        while len(text) < longest and not text.endswith(END):
-            text += ALPHABET[rng.choice(len(ALPHABET), p=self.probabilities(W, text))]
-        return text.removesuffix(END)

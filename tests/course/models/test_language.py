@@ -41,13 +41,6 @@ def test_with_one_letter_of_context_the_fit_is_the_table_of_counts():
     )
 
 
-def test_samples_come_from_the_model():
-    features = course.LetterFeatures(["heat"], order=1, min_count=1)
-    X, y = features.encode(["heat"])
-    W, rng = 100 * X.T @ course.one_hot(y, 28), np.random.default_rng(0)
-    assert (features.sample(W, rng), features.sample(W, rng, longest=2)) == ("heat", "he")
-
-
 def test_a_sweep_moves_the_weights_one_at_a_time():
     W = ZERO.copy()
     for block in FEATURES.blocks:

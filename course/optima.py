@@ -14,6 +14,8 @@ GRADIENT_NORM = 1e-9
 
 
 class Optimum(NamedTuple):
+    """A minimizer and the least value."""
+
     x: Array
     value: float
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from course import bounds, functions, methods, models, sets
+from course import bounds, costs, functions, methods, models, optima, sets
 
 FIELDS = ("Assumes", "Guarantee", "Origin", "Lecture")
 INTRODUCTION = """# Solver reference
 
-`python -m course.reference docs/solvers.md` writes this page from the docstrings and theorems in `course`.
+`uv run python -m course.reference docs/solvers.md` writes this page from the docstrings and theorems in `course`.
 Every name is importable from `course`, and every theorem from `course.bounds`.
 
 A method is a generator that yields its start and then each iterate. `course.run` drives it:
@@ -30,11 +30,11 @@ rounding level), `infeasible` or `unbounded`. An oracle is any object with the m
 
 
 def public(package: ModuleType) -> dict[str, Any]:
-    """A package's exported functions and classes, ordered by family."""
+    """A package's or a module's own functions and classes, ordered by family."""
     names = {
         name: thing
         for name, thing in vars(package).items()
-        if callable(thing) and getattr(thing, "__module__", "").startswith(package.__name__ + ".")
+        if callable(thing) and f"{getattr(thing, '__module__', '')}.".startswith(f"{package.__name__}.")
     }
     return dict(sorted(names.items(), key=lambda item: (item[1].__module__, item[0])))
 
@@ -91,6 +91,9 @@ def markdown() -> str:
             lines.append(f"\n### {family}\n\n{_plain(describe(sys.modules[module])['Summary'])}\n")
             for name, thing in members:
                 lines.extend((_method if package is methods else _entry)(name, thing))
+    lines.append("\n## Measuring a run\n")
+    for name, thing in (public(optima) | public(costs)).items():
+        lines.extend(_entry(name, thing))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)) + "\n"
 
 

@@ -10,7 +10,7 @@ __all__ = ["perceptron", "perceptron_norm", "relaxed_projection", "relaxed_proje
 
 @theorem(r"\mathrm{updates}", r"(\rho^2+2\delta)/\gamma^2")
 def perceptron(k: Array, *, rho: float, gamma: float, threshold: float = 0.0) -> Array:
-    """No sample is longer than ρ, some unit vector u has every yᵢxᵢ'u ≥ γ > 0, and the perceptron starts
+    """No sample is longer than ρ, some unit vector u has every yᵢaᵢ'u ≥ γ > 0, and the perceptron starts
     at zero with threshold δ."""
     return np.full_like(k, (rho**2 + 2 * threshold) / gamma**2)
 
@@ -30,6 +30,6 @@ def relaxed_projection(k: Array, *, R: float, relax: float = 1.0) -> Array:
 
 @theorem(r"\mathrm{steps}", r"\rho^2/(\eta(2-\eta)\gamma^2)")
 def relaxed_projection_mistakes(k: Array, *, rho: float, gamma: float, relax: float = 1.0) -> Array:
-    """No sample is longer than ρ, some unit vector u has every yᵢxᵢ'u ≥ γ > 0, 0 < η < 2, the start is zero,
-    and we count the steps taken from an iterate with some yᵢxᵢ'w ≤ 0."""
+    """No sample is longer than ρ, some unit vector u has every yᵢaᵢ'u ≥ γ > 0, 0 < η < 2, the start is zero,
+    and we count the steps taken from an iterate with some yᵢaᵢ'w ≤ 0."""
     return np.full_like(k, rho**2 / (relax * (2 - relax) * gamma**2))

@@ -27,7 +27,7 @@ class FiniteSum(Smooth, Protocol):
 
 
 class LinearSum(ABC):
-    """A finite sum with terms lossᵢ(xᵢ'w) + ridge·‖w‖²/2, where xᵢ is row i of X."""
+    """A finite sum with terms lossᵢ(aᵢ'w) + ridge·‖w‖²/2, where aᵢ is row i of X."""
 
     X: Matrix
     ridge: float

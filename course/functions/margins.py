@@ -1,4 +1,4 @@
-"""The margins yᵢxᵢ'w of a linear classifier, and the hinge loss that is built on them."""
+"""The margins yᵢaᵢ'w of a linear classifier, and the hinge loss that is built on them."""
 
 from functools import cached_property
 from math import sqrt
@@ -20,7 +20,7 @@ def check_labelled(X: Matrix, y: Array) -> None:
 
 @checked
 def signed_rows(X: Matrix, y: Array, w: Array = None) -> Array:
-    """The dense matrix A with rows yᵢxᵢ, so that Aw holds the margins. A w, if given, must fit it."""
+    """The dense matrix A with rows yᵢaᵢ, so that Aw holds the margins. A w, if given, must fit it."""
     check_labelled(X, y)
     if w is not None and w.shape != X.shape[1:]:
         raise ValueError(f"w has shape {w.shape}, but X has {X.shape[1]} columns")
@@ -35,7 +35,7 @@ def geometric_margin(X: Matrix, y: Array, w: Array, b: float = 0.0) -> Scalar:
 
 
 class Hinge:
-    """The mean of max(0, 1 − yᵢxᵢ'w) over the rows xᵢ of X, plus ridge·‖w‖²/2. Labels are ±1."""
+    """The mean of max(0, 1 − yᵢaᵢ'w) over the rows aᵢ of X, plus ridge·‖w‖²/2. Labels are ±1."""
 
     @checked
     def __init__(self, X: Matrix, y: Array, ridge: NonNegative = 0.0) -> None:

@@ -59,7 +59,7 @@ class SoftmaxClassifier(ABC):
 
 
 class SoftmaxRegression(SoftmaxClassifier):
-    """The mean of −log p(yᵢ), where p = softmax(W'xᵢ), plus ridge·‖W‖²/2. It is convex."""
+    """The mean of −log p(yᵢ), where p = softmax(W'aᵢ), plus ridge·‖W‖²/2. It is convex."""
 
     @staticmethod
     def loss(Z: Array, Y: Array) -> tuple[Array, Array]:

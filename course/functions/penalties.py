@@ -12,7 +12,7 @@ __all__ = ["L0", "L1", "LInfinity", "NuclearNorm", "Ridge", "Shifted", "soft_thr
 
 
 def soft_threshold(v: Array, level: Scalar) -> Array:
-    """Move each entry towards zero by `level`, and stop at zero."""
+    """Move each entry toward zero by `level`, and stop at zero."""
     return v - np.minimum(np.maximum(v, -level), level)
 
 

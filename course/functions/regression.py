@@ -66,7 +66,7 @@ class LeastSquares(LinearSum):
 
 
 class Logistic(LinearSum):
-    """The mean of log(1 + exp(−yᵢ xᵢ'w)) over the rows xᵢ of X, plus ridge·‖w‖²/2. Labels are ±1."""
+    """The mean of log(1 + exp(−yᵢaᵢ'w)) over the rows aᵢ of X, plus ridge·‖w‖²/2. Labels are ±1."""
 
     curvature = 0.25
 

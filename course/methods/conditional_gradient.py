@@ -34,7 +34,7 @@ class Quantized(NamedTuple):
 
 @checked
 def frank_wolfe(f: Smooth, C: LinearMinimizable, x: Array) -> Iterator[Array]:
-    """Minimize f over a set by moving towards where its tangent plane is lowest.
+    """Minimize f over a set by moving toward where its tangent plane is lowest.
 
     Iterate k mixes at most k answers of the oracle: it is sparse, or of low rank.
 
@@ -74,7 +74,7 @@ def check_weights(C: Hull, weights: Array) -> None:
 
 @checked_by(check_weights)
 def away_frank_wolfe(f: Smooth, C: Hull, weights: Array) -> Ending[Combination]:
-    """Minimize f over a polytope: go towards the best vertex or leave the worst.
+    """Minimize f over a polytope: go toward the best vertex or leave the worst.
 
     The start is given by its weights on C's vertices. Iterates have fields x and weights.
 

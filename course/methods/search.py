@@ -193,5 +193,5 @@ def nelder_mead(f: Function, x: Array, *, edges: Array = 1.0) -> Iterator[Amoeba
         yield Amoeba(V[0], V)
         if better := better_vertex(f, V[:-1].mean(axis=0), V[-1], values):
             ranked[-1] = better
-        else:  # shrink towards the best vertex
+        else:  # shrink toward the best vertex
             ranked[1:] = [(height(f, v), v) for v in (V[0] + V[1:]) / 2]

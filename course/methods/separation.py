@@ -43,7 +43,7 @@ def perceptron(
 def relaxed_projection(
     X: Matrix, y: Array, w: Array, *, relax: Relaxation = 1.0
 ) -> Ending[Array]:  # fmt: skip
-    """Solve yᵢxᵢ'w ≥ 1 for all i by moving towards the farthest half-space.
+    """Solve yᵢaᵢ'w ≥ 1 for all i by moving toward the farthest half-space.
 
     A move with relax = 1 lands on the boundary, and one with relax = 2 reflects in it.
 

@@ -28,7 +28,7 @@ class SVMDual:
         self.primal, self.box, self.point_shape = primal, Box(0, 1), (primal.n,)
 
     def weights(self, alpha: Array) -> Array:
-        """w(α) = Σ αᵢyᵢxᵢ/(λn), which at the dual's minimizer is the primal's."""
+        """w(α) = Σ αᵢyᵢaᵢ/(λn), which at the dual's minimizer is the primal's."""
         f = self.primal
         return f.X.T @ (alpha * f.y) / (f.ridge * f.n)
 
@@ -86,7 +86,7 @@ def widest_margin(
     """The hard-margin SVM, as the bisector of the nearest points of the two classes' hulls.
 
     Its margin is within a share `tolerance` of the widest. Without an intercept the hyperplane passes through
-    the origin, the hulls are those of the points yᵢxᵢ and −yᵢxᵢ, and the margin is the perceptron's γ.
+    the origin, the hulls are those of the points yᵢaᵢ and −yᵢaᵢ, and the margin is the perceptron's γ.
     """
     A, X, y = signed_rows(X, y), dense(X), y.astype(X.dtype)
     groups = np.stack([y > 0, y < 0] if intercept else [y != 0])

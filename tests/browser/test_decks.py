@@ -4,8 +4,8 @@ import subprocess
 import pytest
 from support.browser import offline_tab
 from support.decks import deck_faults, open_deck
-from support.fixtures import code, run_course, save, text
 from support.servers import COURSE
+from support.small_course import code, run_course, save, text
 
 from course import material
 

@@ -5,7 +5,7 @@ import pytest
 from bs4 import BeautifulSoup
 from support.answers import private_lines, published_lines
 from support.decks import TEX_FAULTS, stuck_sliders
-from support.fixtures import snapshot
+from support.small_course import snapshot
 
 from course import material
 

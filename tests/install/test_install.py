@@ -10,8 +10,8 @@ from zipfile import ZipFile
 import pytest
 from support.answers import private_lines, published_lines
 from support.browser import chromium, offline_tab
-from support.fixtures import save, text
 from support.servers import COURSE, run_lecture_in_lab, serving
+from support.small_course import save, text
 
 from course import material
 

@@ -1,5 +1,5 @@
 import pytest
-from support.fixtures import small_course
+from support.small_course import small_course
 
 
 @pytest.fixture

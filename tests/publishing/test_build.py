@@ -2,7 +2,7 @@ import re
 from zipfile import ZipFile
 
 import pytest
-from support.fixtures import code, refusal, run_course, save, snapshot, text
+from support.small_course import code, refusal, run_course, save, snapshot, text
 
 from course import material
 

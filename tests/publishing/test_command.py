@@ -2,8 +2,8 @@ import os
 import subprocess
 
 import pytest
-from support.fixtures import code, refusal, run_course, save, snapshot
 from support.servers import COURSE
+from support.small_course import code, refusal, run_course, save, snapshot
 
 from course import material
 from course.student import doctor

@@ -6,7 +6,7 @@ import grimp
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from support.answers import private_lines, published_lines
-from support.fixtures import code, refusal, run_course, save, snapshot
+from support.small_course import code, refusal, run_course, save, snapshot
 
 from course import material
 

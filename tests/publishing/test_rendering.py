@@ -1,6 +1,6 @@
 import pytest
 from nbformat.v4 import new_notebook, new_output
-from support.fixtures import code, text
+from support.small_course import code, text
 
 from course.publishing.cells import cell_html, prose
 from course.publishing.deck import slides

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support.fixtures import small_course, snapshot
+from support.small_course import small_course, snapshot
 
 from course.errors import CourseError
 from course.student.working_copy import LEDGER, course_files, default_folder, find_homework, update

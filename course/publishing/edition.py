@@ -22,7 +22,6 @@ LEDGER = ".course-edition.json"
 FOR_STAFF = (
     material.BUNDLED.name,
     "publishing",
-    "reference.py",
     "cli/instructor.py",
     "storage/settings_file.py",
 )

@@ -1,14 +1,18 @@
+import ast
+import subprocess
 import sys
 import tomllib
 from importlib import metadata
 
 import grimp
+import nbformat
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from support.answers import private_lines, published_lines
 from support.small_course import code, refusal, run_course, save, snapshot
 
 from course import material
+from course.publishing.edition import STUDENTS_NEED
 
 
 def test_the_real_edition_holds_no_answer_and_no_hidden_test(tmp_path):
@@ -33,6 +37,22 @@ def test_an_edition_requires_what_its_code_imports_and_no_more(root, tmp_path):
     used = {canonicalize_name(name) for module in outside for name in providers[module]}
     needs = tomllib.loads(files["pyproject.toml"].decode())["project"]["dependencies"]
     assert {Requirement(need).name for need in needs} == used | {"ipykernel"}  # run, and never imported
+
+
+def test_the_real_edition_holds_whatever_its_notebooks_import(tmp_path):
+    run_course("edition", tmp_path, "--through", material.homeworks()[-1].name)
+    imports = {
+        ast.unparse(node)
+        for path in tmp_path.rglob("*.ipynb")
+        for cell in nbformat.read(path, 4).cells
+        if cell.cell_type == "code"
+        for node in ast.walk(ast.parse(cell.source))
+        if isinstance(node, ast.Import | ast.ImportFrom)
+    }
+    packages = {line.split()[1].partition(".")[0] for line in imports} - sys.stdlib_module_names
+    assert "course" in packages and packages - {"course"} <= STUDENTS_NEED
+    # Started there, Python finds the edition's `course` before the checkout's.
+    subprocess.run([sys.executable, "-B", "-c", "\n".join(imports)], cwd=tmp_path, check=True)
 
 
 def test_the_search_for_answers_finds_one_that_is_planted():

@@ -55,5 +55,5 @@ def polyak_subgradient(k: Array, *, R: float, G: float) -> Array:
 @theorem(r"\mathbb{E}\,\|w_k - w^\star\|^2", r"(\sqrt{\lambda}+\rho)^2/(\lambda^2 k)", first=1)
 def pegasos(k: Array, *, ridge: float, rho: float) -> Array:
     """The samples' mean squared length is at most ρ², the ridge is λ > 0, the start is within 1/√λ of zero,
-    and k counts single steps, not sweeps."""
+    and k counts single steps, not passes."""
     return (ridge**0.5 + rho) ** 2 / (ridge**2 * k)

@@ -80,7 +80,7 @@ def saga(
     k: Array, *, R: float, mu: float, L_max: float, step: float, n: float, gap0: float, batch: float = 1
 ) -> Array:
     """f is μ-strongly convex, its n terms are convex and L_max-smooth, the step is η ≤ 1/(6L_max),
-    m = n/batch, and k counts sweeps."""
+    m = n/batch, and k counts passes."""
     _refuse_step_above(1 / (6 * L_max), "1/(6 L_max)", step)
     m = n / batch
     return (1 - min(step * mu, 1 / (2 * m))) ** (k * (n // batch)) * (R**2 + 8 * step**2 * m * L_max * gap0)

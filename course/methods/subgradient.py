@@ -70,7 +70,7 @@ def pegasos(
 ) -> Iterator[Array]:  # fmt: skip
     """Train an SVM by projected subgradient steps of size 1/(λt) on random samples.
 
-    It yields once a sweep, which is n // batch steps.
+    It yields once a pass, which is n // batch steps.
 
     Assumes: the ridge λ is positive; the minimizer then lies within 1/√λ of zero.
     Guarantee: `pegasos`.

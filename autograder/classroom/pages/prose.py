@@ -17,7 +17,9 @@ from course.publishing.markdown import around_formulas
 PARSER = MarkdownIt("commonmark", {"html": False, "highlight": lambda code, *_: f"<pre>{escape(code)}</pre>"})
 PARSER.enable(["table", "strikethrough"]).disable(["link", "image", "autolink", "reference"])
 LONGEST_FORMULA = 3000  # characters
-MACRO = re.compile(r"\\def|newcommand|newenvironment|DeclareMathOperator")  # may expand without bound
+# These copy their arguments, so that a short formula could fill the memory of the TA's own process.
+EXPANDING = re.compile(r"\\def|newcommand|newenvironment|DeclareMathOperator|sideset")
+SPACED_OPERATOR = re.compile(r"\\operatorname\*?(?=\{\w*\\)")  # the converter misreads `arg\,min`
 UNSAFE_ATTRIBUTES = ("href", "style", "class", "id")
 
 
@@ -37,9 +39,10 @@ def with_code(text: str) -> Markup:
 @lru_cache(maxsize=4096)  # a class writes the same formulas again and again
 def _mathml(tex: str, display: bool) -> str:
     """A formula that cannot be set is shown as it was typed."""
-    if len(tex) <= LONGEST_FORMULA and not MACRO.search(tex):
+    if len(tex) <= LONGEST_FORMULA and not EXPANDING.search(tex):
         with suppress(Exception):  # the converter's errors have no common base
-            math = convert_to_element(tex, display="block" if display else "inline")
+            known = SPACED_OPERATOR.sub(r"\\mathrm", tex)
+            math = convert_to_element(known, display="block" if display else "inline")
             for element in math.iter():
                 _make_plain(element)
             return tostring(math, encoding="unicode", short_empty_elements=False)

@@ -32,9 +32,20 @@ def test_a_sized_bracket_is_a_bracket():
     assert soup(markdown(r"$\Big\| x \big\}$")).math.text == "‖x}"
 
 
+def test_arg_min_with_a_thin_space_gains_no_star():
+    assert soup(markdown(r"$\operatorname*{arg\,min}_x f$")).math.text == "argminxf"
+
+
 @pytest.mark.parametrize(
     "tex",
-    [r"x^", r"\left( <b>", r"\newcommand\a[1]{\a{#1#1#1}}\a x", "{" * 2000, "x" * 19_000],
+    [
+        r"x^",
+        r"\left( <b>",
+        r"\newcommand\a[1]{\a{#1#1#1}}\a x",
+        r"\sideset{}{}" * 8 + "x",
+        "{" * 2000,
+        "x" * 19_000,
+    ],
     ids=lambda tex: tex[:12],
 )
 def test_what_cannot_be_set_is_shown_as_typed(tex):

@@ -49,6 +49,13 @@ def _in_sandbox(steps: list[Step]) -> list[ast.Module]:
     return [names.parse(step.source) for step in steps if step.kind in (Kind.STUDENT, Kind.GIVEN)]
 
 
+def _uses(steps: list[Step]) -> dict[str, set[str]]:
+    uses: dict[str, set[str]] = {}
+    for tree in _in_sandbox(steps):
+        names.record_uses(tree, uses)
+    return uses
+
+
 def _with_shared_definitions(master: Master, steps: list[Step]) -> list[Step]:
     """In a notebook, an answer can use what a visible test has imported or made. So it can here."""
     used = names.reads(*_in_sandbox(steps))
@@ -65,9 +72,7 @@ def _with_shared_definitions(master: Master, steps: list[Step]) -> list[Step]:
 
 
 def _with_retests(master: Master, rebuilt: Rebuilt, steps: list[Step]) -> list[Step]:
-    uses: dict[str, set[str]] = {}
-    for tree in _in_sandbox(steps):
-        names.record_uses(tree, uses)
+    uses = _uses(steps)
     late = {
         i: names.parse(step.source)
         for i, step in enumerate(steps)
@@ -76,11 +81,12 @@ def _with_retests(master: Master, rebuilt: Rebuilt, steps: list[Step]) -> list[S
     retests: dict[int, list[Step]] = {}
     for i, step in enumerate(steps):
         if late and step.kind is Kind.TEST and step.origin is not None:
-            needed = names.closure(set(master.cells[step.origin].borrowed), uses)
+            borrowed = set(master.cells[step.origin].borrowed)
+            needed = names.closure(borrowed, uses)
             if helpful := [j for j in late if j > i and names.binds(late[j]) & needed]:
                 later = [late[j] for j in helpful]
-                first_set = names.binds(*later) - names.binds(*_in_sandbox(steps[:i]))
-                second_guess = needed.isdisjoint(names.defines(*later) | first_set)
+                lacked = names.closure(borrowed, _uses(steps[:i])) - names.binds(*_in_sandbox(steps[:i]))
+                second_guess = not (needed & names.defines(*later) or lacked & names.binds(*later))
                 retest = replace(step, kind=Kind.RETEST, second_guess=second_guess)
                 retests.setdefault(helpful[-1], []).append(retest)
     return [each for i, step in enumerate(steps) for each in (step, *retests.get(i, ()))]

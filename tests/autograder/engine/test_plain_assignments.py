@@ -120,8 +120,9 @@ def test_an_unlocked_cell_that_tests_rely_on_is_restored(oddities):
     assert scores(oddities.grade_notebook(copy.notebook))["ones_test"] == 1
 
 
-def test_a_variable_gets_no_second_guess(oddities):
-    copy = Copy(ODDITIES, {"guess": "guess = 'b'"}).add("guess = 'c'", after="guess_test")
+@pytest.mark.parametrize("later", ["guess = 'c'", "other = 'c'\nguess = other"])
+def test_a_variable_gets_no_second_guess(oddities, later):
+    copy = Copy(ODDITIES, {"guess": "guess = 'b'"}).add(later, after="guess_test")
     assert scores(oddities.grade_notebook(copy.notebook))["guess_test"] == 0
 
 

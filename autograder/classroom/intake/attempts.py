@@ -7,8 +7,17 @@ from pathlib import Path, PurePosixPath
 from autograder.classroom.store.folder import Classroom
 from autograder.classroom.store.history import log_event
 from autograder.classroom.store.json_files import dump, load, store
-from autograder.classroom.store.submissions import RECEIPT, files_in, next_numbered, take_in, timestamp_in
-from autograder.engine.notebooks.submission import is_clutter
+from autograder.classroom.store.submissions import (
+    RECEIPT,
+    Files,
+    files_in,
+    next_numbered,
+    read_files,
+    take_in,
+    timestamp_in,
+)
+from autograder.engine.notebooks.submission import Unreadable, is_clutter, open_files
+from autograder.limits import Limits
 from autograder.lms.receipts import FOLDER, Attempt, Receipt
 from course.errors import CourseError
 
@@ -72,23 +81,27 @@ def substitute(classroom: Classroom, name: str, student: str, file: Path, why: s
     current = counting(classroom, name, student)
     receipt = current.receipt if current else Receipt(FOLDER, student)
     time = receipt.time and classroom.settings.in_zone(receipt.time)
-    files = _with_what_it_uses(file, files_in(current.folder) if current else {})
+    files = _with_the_rest(file, files_in(current.folder) if current else {}, classroom.settings.limits)
     if take_in(classroom, name, student, files, time, receipt=dump(receipt, Receipt)):
         log_event(classroom, name, student, f"{file.name} was put in by the staff", why)
 
 
-def _with_what_it_uses(notebook: Path, earlier: dict[str, Path]) -> dict[str, Path]:
-    """The notebook in the place of the earlier one, with the modules and data files that it names."""
-    text = notebook.read_text(encoding="utf-8", errors="replace")
-    replaced = [
-        PurePosixPath(path) for path in earlier if path.lower().endswith(".ipynb") and not is_clutter(path)
-    ]
-    used = {
-        path: file
-        for path, file in earlier.items()
-        if file.suffix.lower() not in (".ipynb", ".zip") and file.name.removesuffix(".py") in text
-    }
-    return used | {str(replaced[0].with_name(notebook.name)) if replaced else notebook.name: notebook}
+def _with_the_rest(notebook: Path, earlier: dict[str, Path], limits: Limits) -> Files:
+    """The notebook in the place of the earlier one, among the modules, data and written pages that came with that."""
+    rest: Files
+    try:
+        contents = open_files(read_files(earlier, limits), limits)
+        replaced, rest = [*contents.broken, *contents.notebooks], contents.others
+    except Unreadable:  # too large, say, and so it would be again
+        text = notebook.read_text(encoding="utf-8", errors="replace")
+        replaced = [path for path in earlier if path.lower().endswith(".ipynb") and not is_clutter(path)]
+        rest = {
+            path: file
+            for path, file in earlier.items()
+            if file.suffix.lower() not in (".ipynb", ".zip") and file.name.removesuffix(".py") in text
+        }
+    place = PurePosixPath(replaced[0]).with_name(notebook.name) if replaced else notebook.name
+    return {**rest, str(place): notebook}
 
 
 def restore(classroom: Classroom, name: str, student: str, number: int) -> None:

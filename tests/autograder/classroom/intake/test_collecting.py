@@ -1,11 +1,27 @@
-"""Whose work is whose, and which attempt counts. Nothing is graded here."""
+"""Whose work is whose, and which attempt counts."""
 
+import io
 import shutil
+import zipfile
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 import pytest
-from support.lms import ADA, GUS, JOSE, LMSS, NEXT_DAY, ON_TIME, STRANGER, TWINS, Moodle, Pupil, Upload
+from support.grading import needs_sandbox
+from support.lms import (
+    ADA,
+    GUS,
+    JOSE,
+    LMSS,
+    NEXT_DAY,
+    ON_TIME,
+    STRANGER,
+    TWINS,
+    Moodle,
+    Pupil,
+    Upload,
+    notebook,
+)
 
 from autograder.classroom.intake.attempts import counting, set_aside, substitute
 from autograder.classroom.intake.collecting import collect, retry_unmatched, unmatched
@@ -173,10 +189,27 @@ def test_a_zip_that_names_nobody_is_refused(ta):
         give(ta, {"hw1.ipynb": "{}", "hw1 (1).ipynb": "{}"})
 
 
-def test_a_mended_notebook_keeps_the_files_that_it_uses(ta):
+@needs_sandbox
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_mended_notebook_keeps_its_modules_and_the_answers_on_paper(ta, zipped):
+    files = {"hw1.ipynb": b"{", "helper.py": b"from two import TWO", "two.py": b"TWO = 2", "why.pdf": b"%PDF"}
+    if zipped:
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+            for name, content in files.items():
+                archive.writestr(name, content)
+        files = {"work.zip": packed.getvalue()}
     ta.run("roster {}", ta.grade_file([ADA]))
+    give(ta, [Upload(ADA, content, file=name) for name, content in files.items()])
+    mended = ta.save(notebook(double="x * __import__('helper').TWO"), "mended.ipynb")
+    said = ta.run("grade hw1 {} --student agood", mended)
+    assert "16 / 16" in said and "await a marker: 1" in said
+
+
+def test_of_a_submission_that_was_too_large_a_mended_notebook_keeps_the_files_that_it_uses(ta):
+    ta.run("roster {}", ta.grade_file([ADA]))
+    ta.change_setting("submission_mb = 50", "submission_mb = 1")
     names = "hw1.ipynb", "data/prices.csv", "helper.py", "video.mp4"
-    give(ta, [Upload(ADA, b"{", file=f"work/{name}") for name in names])
+    give(ta, [Upload(ADA, b"{" * (2**21 if "video" in name else 1), file=f"work/{name}") for name in names])
     mended = ta.save(b"import helper; open('data/prices.csv'); 'hw1.ipynb'", "mended.ipynb")
     substitute(ta.classroom, "hw1", "agood", mended, "")
     assert set(files_in(ta.classroom.submitted("hw1", "agood") / "work")) == {"mended.ipynb", *names[1:3]}

@@ -1,7 +1,7 @@
 """Guarantees for methods that look ahead (lecture 16).
 
-The bar marks the mean of the look-ahead points w₀ to w_k. For a saddle function the gap is the duality gap; for
-any monotone F it is the largest ⟨F(u), w − u⟩ over the points u of the set.
+The bar marks the mean of the look-ahead points w₀ to w_k. The gap is the duality gap of the convex-concave
+function whose field is F. The proofs bound it by the largest mean of ⟨F(w_j), w_j − u⟩ over the points u of the set.
 """
 
 from course.arrays import Array

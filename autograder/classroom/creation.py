@@ -80,6 +80,9 @@ def create_class(
         for source in sources:
             name = source.name
             is_new = name in update or not (root / "source" / name).exists()
+            if name in update:
+                with classroom.gradebook() as gradebook:  # first, as it refuses to drop a marked question
+                    sync_assignment(gradebook, offered[name])
             if is_new:
                 _copy_assignment(assignments, root, name)
             assignment = classroom.assignment(name)

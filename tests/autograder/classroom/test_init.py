@@ -110,6 +110,15 @@ def test_update_takes_the_newer_version_and_keeps_the_classs_own(classroom, tmp_
     assert "Solving" not in (classroom.root / "release/steps/steps.ipynb").read_text()
 
 
+def test_an_update_that_would_drop_a_marked_question_changes_nothing(marked, tmp_path):
+    source = marked.folder / "source/hw1/hw1.ipynb"
+    before = source.read_bytes()
+    write_source(tmp_path / "newer", "hw1", SMALL[:5])
+    message = refusal("init", marked.folder, "--assignments", tmp_path / "newer", "--update", "hw1")
+    assert "people have marked it" in " ".join(message.split())
+    assert source.read_bytes() == before
+
+
 def test_a_command_finds_the_class_from_inside_it(classroom, monkeypatch):
     monkeypatch.chdir(classroom.root / "source/steps")
     assert "steps is due" in run("due", "steps", "2026-10-01").stdout

@@ -111,7 +111,7 @@ def test_update_takes_the_newer_version_and_keeps_the_classs_own(classroom, tmp_
 
 
 def test_an_update_that_would_drop_a_marked_question_changes_nothing(marked, tmp_path):
-    source = marked.folder / "source/hw1/hw1.ipynb"
+    (source,) = marked.folder.glob("source/hw1/*.ipynb")
     before = source.read_bytes()
     write_source(tmp_path / "newer", "hw1", SMALL[:5])
     message = refusal("init", marked.folder, "--assignments", tmp_path / "newer", "--update", "hw1")

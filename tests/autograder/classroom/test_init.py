@@ -111,10 +111,10 @@ def test_update_takes_the_newer_version_and_keeps_the_classs_own(classroom, tmp_
 
 
 def test_an_update_that_would_drop_a_marked_question_changes_nothing(marked, tmp_path):
-    (source,) = marked.folder.glob("source/hw1/*.ipynb")
+    source = marked.root / "source/hw1/hw1.ipynb"
     before = source.read_bytes()
     write_source(tmp_path / "newer", "hw1", SMALL[:5])
-    message = refusal("init", marked.folder, "--assignments", tmp_path / "newer", "--update", "hw1")
+    message = refusal("init", marked.root, "--assignments", tmp_path / "newer", "--update", "hw1")
     assert "people have marked it" in " ".join(message.split())
     assert source.read_bytes() == before
 

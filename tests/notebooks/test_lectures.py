@@ -76,6 +76,12 @@ def test_each_exercise_has_its_solution_folded_beneath_it(lecture):
             assert cells[i + 1].source.startswith("<details>") and cells[i + 1].source.endswith("</details>")
 
 
+def test_every_block_of_code_in_the_text_is_closed(lecture):
+    for cell in lecture.cells:
+        if cell.cell_type == "markdown":
+            assert len(re.findall(r"^```", cell.source, re.MULTILINE)) % 2 == 0, cell.source
+
+
 def test_links_lead_to_the_lectures_that_they_name(lecture):
     for cell in lecture.cells:
         for text, target in re.findall(r"\[([^\[\]]*)\]\(([^()]*\.ipynb)[^()]*\)", cell.source):

@@ -60,6 +60,7 @@ def test_from_a_wheel_a_student_runs_a_lecture(wheel, tmp_path):
     assert tab.outside == []
 
 
+@pytest.mark.skipif(not shutil.which("git") and not os.environ.get("CI"), reason="a git URL needs git")
 def test_from_a_git_url_every_command_works(tmp_path):
     repository = tmp_path / "repository"
     shutil.copytree(

@@ -18,6 +18,7 @@ from course.driver import run as run
 from course.functions import *
 from course.methods import *
 from course.models import *
+from course.optima import Optimum as Optimum
 from course.optima import least_deviations as least_deviations
 from course.optima import reference_optimum as reference_optimum
 from course.sets import *

@@ -23,6 +23,11 @@ def test_the_page_in_docs_is_current():
     assert page == reference.markdown(), "run: python -m course.reference docs/solvers.md"
 
 
+def test_every_name_on_the_page_is_importable_from_course():
+    names = re.findall(r"^(?:- `|#### )(\w+)", reference.markdown(), re.MULTILINE)
+    assert names and [name for name in names if not hasattr(course, name)] == []
+
+
 @pytest.mark.parametrize("name", METHODS)
 def test_each_method_states_its_assumptions_guarantee_and_lecture(name):
     parts = reference.describe(METHODS[name])

@@ -1,5 +1,6 @@
 """Listing files, and writing them so that a kill at any moment leaves the old one or the new one, whole."""
 
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -19,8 +20,14 @@ def write(path: Path, content: str | bytes) -> None:
     if path.is_file() and path.read_bytes() == content:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished(path).write_bytes(content)
-    unfinished(path).replace(path)
+    try:
+        unfinished(path).write_bytes(content)
+        unfinished(path).replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            unfinished(path).unlink()
+        # A full disk's error names no file, and the others name the temporary one.
+        raise OSError(error.errno, error.strerror, str(path)) from error
 
 
 def files_in(folder: Path) -> list[Path]:

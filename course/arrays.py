@@ -20,8 +20,9 @@ Indices: TypeAlias = Any
 
 
 def on_gpu(x: object) -> bool:
-    """Whether x is an array, dense or sparse, in a GPU's memory."""
-    return hasattr(x, "get") and hasattr(x, "dtype")
+    """Whether x is a CuPy array or sparse matrix, and so lives in a GPU's memory."""
+    entries = getattr(x, "data", None) if hasattr(x, "tocsr") else x
+    return hasattr(type(entries), "__cuda_array_interface__") and hasattr(x, "get")
 
 
 def to_host(x: Any) -> Any:

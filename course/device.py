@@ -58,10 +58,15 @@ def _upload(x: Any) -> Any:
 
 
 def to_device(x: Any) -> Any:
-    """An array or sparse matrix on the chosen device, with its dtype. A tuple is moved item by item."""
+    """An array or sparse matrix on the chosen device. A tuple is moved item by item.
+
+    The dtype is kept, except that a sparse matrix of integers becomes float64: CuPy has no such matrices.
+    """
     if isinstance(x, tuple):
         return getattr(x, "_make", tuple)(map(to_device, x))
     if on_gpu(x):
         return x
     array = x if hasattr(x, "tocsr") else np.asarray(x)
+    if hasattr(array, "tocsr") and array.dtype.kind in "iu":
+        array = array.astype(float)
     return device().upload(array) if array.dtype.kind in "biufc" else x  # a GPU holds no names or dates

@@ -19,9 +19,9 @@ def scale_rows(A: Matrix, weights: Array) -> Matrix:
     return A.multiply(weights[:, None]).tocsr() if hasattr(A, "tocsr") else weights[:, None] * A
 
 
-def identity(x: Array) -> Array:
-    """The identity matrix that acts on the vector x, with its device and dtype."""
-    return np.eye(len(x), dtype=x.dtype, like=x)
+def identity(x: Array, size: int | None = None) -> Array:
+    """The identity matrix with x's device and dtype. By default it has the size that acts on the vector x."""
+    return np.diag(np.ones_like(x, shape=len(x) if size is None else size))
 
 
 def solve(H: Array, g: Array) -> Array:

@@ -12,7 +12,7 @@ import course.device
 
 SOLVER_TESTS = [
     *(f"tests/course/{folder}/*" for folder in ("functions", "sets", "methods", "models")),
-    *(f"tests/course/test_{name}.py" for name in ("device", "driver")),
+    *(f"tests/course/test_{name}.py" for name in ("device", "driver", "real_cupy", "lectures_on_gpu")),
 ]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from course.arguments import Positive, checked, checked_by
 from course.arrays import Array, Indices, Scalar
 from course.functions.probability import log_weights, logsumexp
+from course.linalg import identity
 from course.oracles import Projectable
 from course.sets.product import Pair
 from course.status import Ending, Status
@@ -153,7 +154,7 @@ def k_means(X: Array, centres: Array) -> Iterator[Clusters]:
     Origin: Steinhaus (1956); Lloyd (1957).
     Lecture: 12.
     """
-    one_hot = np.eye(len(centres), dtype=X.dtype, like=X)
+    one_hot = identity(X, len(centres))
     while True:
         distances = squared_distances(X, centres)
         labels = distances.argmin(axis=1)

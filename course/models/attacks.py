@@ -7,6 +7,7 @@ import numpy as np
 
 from course.arguments import Count, NonNegative, Positive, checked_by, real
 from course.arrays import Array, Indices
+from course.linalg import identity
 from course.models.network import Network, check_labels
 
 __all__ = ["attack", "deepfool", "fgsm", "pgd_attack", "smallest_perturbation"]
@@ -105,7 +106,7 @@ def deepfool(
     Origin: Moosavi-Dezfooli, Fawzi and Frossard (2016).
     Lecture: 03, 20.
     """
-    axes, y = np.eye(network.classes, dtype=X.dtype, like=X), np.asarray(y, like=X)
+    axes, y = identity(X, network.classes), np.asarray(y, like=X)
     while True:
         yield X
         logits = network.logits(X)

@@ -25,11 +25,10 @@ class PageRank:
 
     @checked
     def __init__(self, links: Matrix, damping: Fraction = 0.85) -> None:
-        n = links.shape[0]
-        if links.shape != (n, n) or ((links.data if hasattr(links, "tocsr") else links) < 0).any():
+        n, entries = links.shape[0], links.data if hasattr(links, "tocsr") else links
+        if links.shape != (n, n) or (entries < 0).any():
             raise ValueError("links must be a square matrix with no negative entry")
-        like = links.data if hasattr(links, "tocsr") else links
-        self.uniform = np.full(n, 1 / n, dtype=links.dtype, like=like)
+        self.uniform = np.full_like(entries, 1 / n, shape=n)
         degrees = links @ np.ones_like(self.uniform)
         self.links, self._incoming, self.damping, self.point_shape = links, links.T, damping, (n,)
         self._dead_ends = (degrees == 0).astype(links.dtype)

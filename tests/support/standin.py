@@ -1,10 +1,13 @@
 """A stand-in for a CuPy array: NumPy underneath, refusing what CuPy 14 refuses and counting host syncs.
 
-It shows that code is written for a GPU. It is no GPU run.
+Each call is also put to real CuPy, where that is installed (see `real_cupy.py`). The rules in this file cover
+what CuPy refuses only after it has reached the driver. Together they show that code is written for a GPU, but
+they are no GPU run.
 """
 
 import numpy as np
 import scipy.sparse
+from support import real_cupy
 
 import course.device
 
@@ -110,6 +113,7 @@ def _synced(name):
 
 class StandIn(np.lib.mixins.NDArrayOperatorsMixin):
     __array_priority__ = 100
+    __cuda_array_interface__ = None  # `on_gpu` looks for this name
 
     def __init__(self, host):
         self._host = host
@@ -128,6 +132,7 @@ class StandIn(np.lib.mixins.NDArrayOperatorsMixin):
     def __array_ufunc__(self, ufunc, method, *inputs, **kwargs):
         if any(isinstance(x, SparseStandIn) for x in inputs):
             return NotImplemented
+        real_cupy.check(getattr(ufunc, method), inputs, kwargs)
         if "where" in kwargs or (method in ("reduce", "accumulate", "reduceat") and ufunc.__name__ != "add"):
             raise TypeError(f"{ufunc.__name__}.{method} with these options is not safe on CuPy")
         if method == "at":
@@ -136,6 +141,7 @@ class StandIn(np.lib.mixins.NDArrayOperatorsMixin):
         return kwargs["out"][0] if "out" in kwargs else result
 
     def __array_function__(self, function, types, args, kwargs):
+        real_cupy.check_numpy_function(function, args, kwargs)
         prefix = "linalg." if "linalg" in function.__module__ else ""
         return _call(prefix + function.__name__, function, args, kwargs)
 
@@ -143,9 +149,13 @@ class StandIn(np.lib.mixins.NDArrayOperatorsMixin):
         if name.startswith("_"):
             raise AttributeError(name)
         value = getattr(self._host, name)
-        if callable(value):
-            return lambda *args, **kwargs: _call(name, value, args, kwargs)
-        return upload(value)
+        real_cupy.check_attribute(name)
+
+        def method(*args, **kwargs):
+            real_cupy.check_method(name, (self, *args), kwargs)
+            return _call(name, value, args, kwargs)
+
+        return method if callable(value) else upload(value)
 
     def __len__(self):
         return len(self._host)
@@ -154,9 +164,11 @@ class StandIn(np.lib.mixins.NDArrayOperatorsMixin):
         return map(upload, self._host)
 
     def __getitem__(self, key):
+        real_cupy.check_method("__getitem__", (self, key), {})
         return upload(self._host[_index(key)])
 
     def __setitem__(self, key, value):
+        real_cupy.check_method("__setitem__", (self, key, value), {})
         self._host[_index(key)] = _unwrap(value, False)
 
 
@@ -164,6 +176,8 @@ class SparseStandIn:
     """The part of CuPy's sparse matrices that the course may rely on."""
 
     def __init__(self, host):
+        if host.dtype.kind in "iu":
+            raise ValueError("CuPy has no sparse matrices of integers")
         self._host, self.shape, self.dtype, self.ndim = (
             scipy.sparse.csr_array(host),
             host.shape,

@@ -14,7 +14,7 @@ from nbgrader.dbutil import ALEMBIC_DIR
 from traitlets.config import Config
 
 from autograder.classroom.store import settings
-from autograder.classroom.store.folder import CONFIG_NAME, Classroom, read_config
+from autograder.classroom.store.folder import CONFIG_NAME, Classroom, Coursework, read_config
 from autograder.classroom.store.gradebook import sync_assignment
 from autograder.classroom.store.submissions import next_numbered
 from autograder.engine.notebooks.loading import load_assignment
@@ -85,13 +85,14 @@ def create_class(
                     sync_assignment(gradebook, offered[name])
             if is_new:
                 _copy_assignment(assignments, root, name)
-            assignment = classroom.assignment(name)
+            coursework = classroom.coursework(name)
+            assignment = coursework.assignment
             if not is_new and assignment.fingerprint != offered[name].fingerprint:
                 kept.append(name)
             with classroom.gradebook() as gradebook:
                 sync_assignment(gradebook, assignment)
             if not (root / "release" / name).exists():
-                _write_release(classroom, name)
+                _write_release(coursework)
     return classroom, kept
 
 
@@ -122,9 +123,10 @@ def _start_gradebook(database: Path) -> None:
             connection.execute("INSERT INTO alembic_version VALUES (?)", [version])
 
 
-def _write_release(classroom: Classroom, name: str) -> None:
+def _write_release(coursework: Coursework) -> None:
+    classroom = coursework.classroom
     config = Config({section: classroom.config[section] for section in CARRIED_SECTIONS})
     config.GenerateAssignment.preprocessors = classroom.config.GenerateAssignment.preprocessors
     config.GenerateAssignment.no_database = True
-    folders = CourseDirectory(root=str(classroom.root), assignment_id=name)
+    folders = CourseDirectory(root=str(classroom.root), assignment_id=coursework.name)
     GenerateAssignment(folders, config=config, log=logging.getLogger(__name__)).start()

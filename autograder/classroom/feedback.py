@@ -7,8 +7,8 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from autograder.classroom.pages.rendering import render
-from autograder.classroom.store.folder import Classroom
-from autograder.classroom.store.gradebook import Standing, standing
+from autograder.classroom.store.folder import Coursework
+from autograder.classroom.store.gradebook import StoredMarks, stored_marks
 from autograder.classroom.store.records import read_record
 from autograder.classroom.store.submissions import TIMESTAMP
 from autograder.classroom.wording import without_points
@@ -52,7 +52,7 @@ class Section:
         return sum(item.mark.points for item in self.items if item.mark and item.score is None)
 
 
-def _sections(assignment: Assignment, result: Result, marks_now: Standing) -> list[Section]:
+def _sections(assignment: Assignment, result: Result, marks_now: StoredMarks) -> list[Section]:
     answers = {(answer.notebook, answer.name): answer for answer in result.answers}
     marks = {(mark.notebook, mark.name): mark for mark in result.marks}
     sections: list[Section] = []
@@ -81,17 +81,17 @@ def _sections(assignment: Assignment, result: Result, marks_now: Standing) -> li
     return sections
 
 
-def page_path(classroom: Classroom, assignment: Assignment, student: str) -> Path:
+def page_path(coursework: Coursework, student: str) -> Path:
     """Named after a notebook, as `nbgrader release_feedback` expects."""
-    return classroom.feedback(assignment.name, student) / f"{assignment.masters[0].name}.html"
+    return coursework.feedback(student) / f"{coursework.assignment.masters[0].name}.html"
 
 
 def render_feedback(
-    gradebook: Gradebook, assignment: Assignment, student: str, result: Result, notice: str = ""
+    coursework: Coursework, gradebook: Gradebook, student: str, result: Result, notice: str = ""
 ) -> bytes:
     """`notice` says why the mark that counts is not the sum of the page's."""
-    sections = _sections(assignment, result, standing(gradebook, assignment.name, student))
-    whole = Section(assignment.name, [item for section in sections for item in section.items])
+    sections = _sections(coursework.assignment, result, stored_marks(gradebook, coursework.name, student))
+    whole = Section(coursework.name, [item for section in sections for item in section.items])
     return render(
         "feedback.html",
         student=student,
@@ -103,23 +103,19 @@ def render_feedback(
     )
 
 
-def write_feedback(
-    classroom: Classroom, gradebook: Gradebook, assignment: Assignment, student: str, result: Result
-) -> Path:
-    path = page_path(classroom, assignment, student)
-    write(path, render_feedback(gradebook, assignment, student, result))
-    if (stamp := classroom.autograded(assignment.name, student) / TIMESTAMP).is_file():
+def write_feedback(coursework: Coursework, gradebook: Gradebook, student: str, result: Result) -> Path:
+    path = page_path(coursework, student)
+    write(path, render_feedback(coursework, gradebook, student, result))
+    if (stamp := coursework.autograded(student) / TIMESTAMP).is_file():
         write(path.with_name(TIMESTAMP), stamp.read_bytes())
     return path
 
 
-def refresh_feedback(
-    classroom: Classroom, name: str, students: Collection[str] | None = None
-) -> dict[str, Path]:
+def refresh_feedback(coursework: Coursework, students: Collection[str] | None = None) -> dict[str, Path]:
     """Bring graded students' pages up to date with the marks and comments made in formgrader."""
-    assignment, pages = classroom.assignment(name), {}
+    classroom, pages = coursework.classroom, {}
     with classroom.locked(), classroom.gradebook() as gradebook:
-        for student in classroom.students(name) if students is None else students:
-            if record := read_record(classroom, name, student):
-                pages[student] = write_feedback(classroom, gradebook, assignment, student, record.result)
+        for student in coursework.students() if students is None else students:
+            if record := read_record(coursework, student):
+                pages[student] = write_feedback(coursework, gradebook, student, record.result)
     return pages

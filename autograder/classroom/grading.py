@@ -9,14 +9,13 @@ from dataclasses import dataclass, field
 from nbgrader.api import Gradebook
 
 from autograder.classroom.feedback import write_feedback
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.gradebook import graded_students, store_result, sync_assignment
 from autograder.classroom.store.history import Changes, log_marks, log_outside_changes
 from autograder.classroom.store.records import Record, read_record, write_record
 from autograder.classroom.store.submissions import TIMESTAMP, digest, files_in, read_files, timestamp_in
 from autograder.engine.batches import Recipe
 from autograder.engine.grader import unread
-from autograder.engine.notebooks.master import Assignment
 from autograder.engine.notebooks.submission import Unreadable
 from autograder.engine.pools import open_pool
 from autograder.results import Result
@@ -32,8 +31,7 @@ class Summary:
 
 
 def grade_class(
-    classroom: Classroom,
-    name: str,
+    coursework: Coursework,
     *,
     students: Collection[str] | None = None,
     force: bool = False,
@@ -44,43 +42,44 @@ def grade_class(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
     """Grade whoever has no current result, and bring everyone's feedback up to date."""
+    classroom, name = coursework.classroom, coursework.name
     with classroom.locked(), classroom.gradebook() as gradebook:
-        assignment, handed_in = classroom.assignment(name), classroom.students(name)
+        assignment, handed_in = coursework.assignment, coursework.students()
         if strangers := sorted(set(students or ()) - set(handed_in)):
             raise CourseError(f"{strangers[0]} has not handed in {name}.")
         in_gradebook = graded_students(gradebook, name)
         for student in in_gradebook if students is None else in_gradebook & set(students):
-            log_outside_changes(classroom, gradebook, name, student)
+            log_outside_changes(coursework, gradebook, student)
         sync_assignment(gradebook, assignment)
         summary, waiting = Summary(), {}
         for student in handed_in if students is None else sorted(students):
-            fingerprint = fingerprint_of(classroom, assignment, student)
-            record = read_record(classroom, name, student)
-            finished = student in in_gradebook and classroom.autograded(name, student).is_dir()
+            fingerprint = fingerprint_of(coursework, student)
+            record = read_record(coursework, student)
+            finished = student in in_gradebook and coursework.autograded(student).is_dir()
             if finished and record and record.fingerprint == fingerprint and not force:
                 summary.unchanged.append(student)
-                write_feedback(classroom, gradebook, assignment, student, record.result)
+                write_feedback(coursework, gradebook, student, record.result)
             else:
                 waiting[student] = fingerprint
         if not waiting:
             return summary
 
         def save(student: str, result: Result, final: bool = True) -> None:
-            earlier = read_record(classroom, name, student)
+            earlier = read_record(coursework, student)
             record = Record(result, waiting[student] if final else "")
-            _save(classroom, gradebook, assignment, student, record, earlier)
+            _save(coursework, gradebook, student, record, earlier)
             reason = _occasion(earlier, waiting[student]) + (f": {why}" if why else "")
-            changes = log_marks(classroom, gradebook, name, student, reason)
+            changes = log_marks(coursework, gradebook, student, reason)
             if changes and earlier and not earlier.result.flags:
                 summary.moved[student] = changes
             # Last: until then the student counts as not graded.
-            write_record(classroom, name, student, record)
+            write_record(coursework, student, record)
             summary.graded.append(student)
             progress(len(summary.graded), len(waiting))
 
         def submissions() -> Iterator[tuple[str, dict[str, bytes]]]:
             for student in waiting:
-                files = files_in(classroom.submitted(name, student))
+                files = files_in(coursework.submitted(student))
                 try:
                     yield student, read_files(files, classroom.settings.limits)
                 except Unreadable as problem:
@@ -100,19 +99,17 @@ def grade_class(
         return summary
 
 
-def tests_fingerprint(classroom: Classroom, assignment: Assignment) -> str:
-    parts = assignment.fingerprint, classroom.settings.seed, classroom.settings.limits
+def tests_fingerprint(coursework: Coursework) -> str:
+    parts = coursework.assignment.fingerprint, coursework.settings.seed, coursework.settings.limits
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
-def files_fingerprint(classroom: Classroom, name: str, student: str) -> str:
-    return digest(files_in(classroom.submitted(name, student)))
+def files_fingerprint(coursework: Coursework, student: str) -> str:
+    return digest(files_in(coursework.submitted(student)))
 
 
-def fingerprint_of(classroom: Classroom, assignment: Assignment, student: str) -> str:
-    return (
-        f"{files_fingerprint(classroom, assignment.name, student)} {tests_fingerprint(classroom, assignment)}"
-    )
+def fingerprint_of(coursework: Coursework, student: str) -> str:
+    return f"{files_fingerprint(coursework, student)} {tests_fingerprint(coursework)}"
 
 
 def _occasion(earlier: Record | None, fingerprint: str) -> str:
@@ -125,17 +122,12 @@ def _occasion(earlier: Record | None, fingerprint: str) -> str:
 
 
 def _save(
-    classroom: Classroom,
-    gradebook: Gradebook,
-    assignment: Assignment,
-    student: str,
-    record: Record,
-    earlier: Record | None,
+    coursework: Coursework, gradebook: Gradebook, student: str, record: Record, earlier: Record | None
 ) -> None:
-    name, result = assignment.name, record.result
+    name, result = coursework.name, record.result
     rewritten = set()
     if earlier:
-        write_record(classroom, name, student, Record(earlier.result, ""))
+        write_record(coursework, student, Record(earlier.result, ""))
         before = {(answer.notebook, answer.name): answer.text for answer in earlier.result.answers}
         rewritten = {
             (a.notebook, a.name) for a in result.answers if before.get((a.notebook, a.name)) != a.text
@@ -144,7 +136,7 @@ def _save(
             # A person's mark for a test was given to code that has since changed.
             rewritten |= {(mark.notebook, mark.name) for mark in result.tests.values()}
 
-    folder, submitted = classroom.autograded(name, student), classroom.submitted(name, student)
+    folder, submitted = coursework.autograded(student), coursework.submitted(student)
     for notebook, content in result.notebooks.items():
         write(folder / f"{notebook}.ipynb", json.dumps(content))
     if timestamp := timestamp_in(submitted):
@@ -153,4 +145,4 @@ def _save(
     store_result(
         gradebook, name, student, result, timestamp=timestamp, rewritten=rewritten, was_flagged=was_flagged
     )
-    write_feedback(classroom, gradebook, assignment, student, result)
+    write_feedback(coursework, gradebook, student, result)

@@ -19,7 +19,7 @@ from traitlets.config import Config
 from autograder.classroom.feedback import refresh_feedback
 from autograder.classroom.grading import grade_class
 from autograder.classroom.store import settings
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.classroom.store.gradebook import sync_assignment
 from autograder.engine.grader import Grader
 from course.errors import CourseError
@@ -34,9 +34,9 @@ def route(config: Config) -> None:
     def record_cells(assignment: str, **others: Any) -> None:
         classroom = Classroom(root)
         with classroom.locked(), classroom.gradebook() as gradebook:
-            for name in classroom.assignment_names():
-                if fnmatchcase(name, assignment):
-                    sync_assignment(gradebook, classroom.assignment(name))
+            for coursework in classroom.all_coursework():
+                if fnmatchcase(coursework.name, assignment):
+                    sync_assignment(gradebook, coursework.assignment)
 
     # nbgrader's own step refuses a new test once anyone is graded, and then deletes the release.
     steps = GenerateAssignment.preprocessors.default()
@@ -52,7 +52,7 @@ def _wrap_entry_points() -> None:
     Validator.validate = _sandboxed(Validator.validate)
 
 
-def _in_a_class(stock: Callable[[Any], None], ours: Callable[[Any, Classroom, str, list[str]], None]) -> Any:
+def _in_a_class(stock: Callable[[Any], None], ours: Callable[[Any, Coursework, list[str]], None]) -> Any:
     @wraps(stock)
     def start(converter: Any) -> None:
         wanted = converter.coursedir
@@ -63,16 +63,16 @@ def _in_a_class(stock: Callable[[Any], None], ours: Callable[[Any, Classroom, st
             excluded = wanted.student_id_exclude.split(",")
             matches = lambda name, pattern: name == pattern or fnmatchcase(name, pattern)
             chosen = {
-                name: [
-                    s for s in classroom.students(name) if matches(s, wanted.student_id) and s not in excluded
+                coursework: [
+                    s for s in coursework.students() if matches(s, wanted.student_id) and s not in excluded
                 ]
-                for name in classroom.assignment_names()
-                if matches(name, wanted.assignment_id)
+                for coursework in classroom.all_coursework()
+                if matches(coursework.name, wanted.assignment_id)
             }
             if not any(chosen.values()):
                 raise CourseError(f"No submission matches {wanted.student_id}/{wanted.assignment_id}.")
-            for name, students in chosen.items():
-                ours(converter, classroom, name, students)
+            for coursework, students in chosen.items():
+                ours(converter, coursework, students)
         except CourseError as error:
             converter.log.error("%s", error)
             raise NbGraderException(str(error)) from None
@@ -80,16 +80,19 @@ def _in_a_class(stock: Callable[[Any], None], ours: Callable[[Any, Classroom, st
     return start
 
 
-def _autograde(converter: Any, classroom: Classroom, name: str, students: list[str]) -> None:
-    summary = grade_class(classroom, name, students=students, force=converter.force)
+def _autograde(converter: Any, coursework: Coursework, students: list[str]) -> None:
+    summary = grade_class(coursework, students=students, force=converter.force)
     converter.log.info(
-        "%s: graded %d in the sandbox; %d unchanged", name, len(summary.graded), len(summary.unchanged)
+        "%s: graded %d in the sandbox; %d unchanged",
+        coursework.name,
+        len(summary.graded),
+        len(summary.unchanged),
     )
 
 
-def _feedback(converter: Any, classroom: Classroom, name: str, students: list[str]) -> None:
+def _feedback(converter: Any, coursework: Coursework, students: list[str]) -> None:
     converter.log.info(
-        "%s: %d feedback pages are up to date", name, len(refresh_feedback(classroom, name, students))
+        "%s: %d feedback pages are up to date", coursework.name, len(refresh_feedback(coursework, students))
     )
 
 
@@ -103,7 +106,9 @@ def _sandboxed(stock: Callable[[Any, str], dict[str, Any]]) -> Any:
             return stock(validator, filename)
         classroom = Classroom(root)
         seed, limits = classroom.settings.seed, classroom.settings.limits
-        with Grader(classroom.assignment(parts[2]), seed=seed, limits=limits, secret=[root]) as grader:
+        with Grader(
+            classroom.coursework(parts[2]).assignment, seed=seed, limits=limits, secret=[root]
+        ) as grader:
             result = grader.grade_notebook(path)
         problems = [(path.name, flag) for flag in result.flags]
         problems += [

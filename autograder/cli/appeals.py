@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Name, Student, Why, say, writing
+from autograder.cli.common import ClassFolder, Name, Student, Why, open_class, open_coursework, say
 from course.errors import CourseError
 
 
@@ -30,11 +30,11 @@ def adjust(
 
     if withdraw == (points is not None):
         raise CourseError("Give either the points or --withdraw.")
-    with writing(class_folder, name) as classroom, classroom.gradebook() as gradebook:
-        roster = Roster(classroom)
+    with open_coursework(class_folder, name) as coursework, coursework.classroom.gradebook() as gradebook:
+        roster = Roster(coursework.classroom)
         person = roster.find(student)
-        set_mark(classroom, name, person.id, question, points, why)
-        marks = Marks(classroom, gradebook, roster, name)
+        set_mark(coursework, person.id, question, points, why)
+        marks = Marks(coursework, gradebook, roster)
         outcome = marks.outcome(person.id)
         mark = "no mark yet" if outcome.mark is None else f"{number(outcome.mark)} / {number(marks.points)}"
         say(f"{person.label}, {name}: {mark} ({outcome.explanation}).")
@@ -55,9 +55,9 @@ def project(
 
     if withdraw == (homework is not None):
         raise CourseError("Give either the homework or --withdraw.")
-    with writing(class_folder, homework) as classroom:
+    with open_class(class_folder) as classroom:
         person = Roster(classroom).find(student)
-        approve_project(classroom, person.id, homework, why)
+        approve_project(classroom, person.id, classroom.coursework(homework) if homework else None, why)
         say(f"{person.label}: the project counts in place of {homework or 'no homework'}.")
 
 
@@ -72,15 +72,15 @@ def log(
     from autograder.cli.closing import describe
 
     lines = []
-    with writing(class_folder, name) as classroom, classroom.gradebook() as gradebook:
+    with open_class(class_folder) as classroom, classroom.gradebook() as gradebook:
         chosen = [Roster(classroom).find(student).id] if student else None
-        for assignment in [name] if name else classroom.assignment_names():
-            for each in chosen or logged_students(classroom, assignment):
-                log_outside_changes(classroom, gradebook, assignment, each)
-                for entry in read_log(classroom, assignment, each):
+        for coursework in [classroom.coursework(name)] if name else classroom.all_coursework():
+            for each in chosen or logged_students(coursework):
+                log_outside_changes(coursework, gradebook, each)
+                for entry in read_log(coursework, each):
                     when = classroom.settings.show(datetime.fromisoformat(entry.when))
                     changes = f"  [{describe(entry.changes)}]" if entry.changes else ""
                     lines.append(
-                        (entry.when, f"{when}  {entry.who}  {assignment}  {each}  {entry.why}{changes}")
+                        (entry.when, f"{when}  {entry.who}  {coursework.name}  {each}  {entry.why}{changes}")
                     )
     say("\n".join(line for _, line in sorted(lines)) or "Nothing is logged.")

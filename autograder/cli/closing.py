@@ -6,8 +6,8 @@ from rich import box
 from rich.table import Column, Table
 
 from autograder.classroom.grading import Summary
-from autograder.classroom.store.folder import Classroom
-from autograder.classroom.store.gradebook import Key, standing
+from autograder.classroom.store.folder import Coursework
+from autograder.classroom.store.gradebook import Key, stored_marks
 from autograder.classroom.store.history import Changes
 from autograder.classroom.store.records import read_record
 from autograder.classroom.term.marking_queue import marking_queue, needing_no_marker
@@ -18,13 +18,14 @@ from autograder.results import Result
 UNDONE = ("was restored.", "was put back.")  # repairs of a cell that differs from the source's
 
 
-def show_results(classroom: Classroom, name: str, summary: Summary) -> None:
+def show_results(coursework: Coursework, summary: Summary) -> None:
+    classroom, name = coursework.classroom, coursework.name
     with classroom.gradebook() as gradebook:
-        spared = needing_no_marker(classroom, gradebook, name)
-        waiting = sum(marking_queue(classroom, gradebook, name).values())
-        records = {each: read_record(classroom, name, each) for each in summary.graded + summary.unchanged}
+        spared = needing_no_marker(coursework, gradebook)
+        waiting = sum(marking_queue(coursework, gradebook).values())
+        records = {each: read_record(coursework, each) for each in summary.graded + summary.unchanged}
         results = {student: record.result for student, record in sorted(records.items()) if record}
-        scores = {student: standing(gradebook, name, student).scores for student in results}
+        scores = {student: stored_marks(gradebook, name, student).scores for student in results}
     table = Table(
         Column("Student", overflow="fold"),
         Column("Tests", justify="right", no_wrap=True),

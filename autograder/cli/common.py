@@ -14,7 +14,7 @@ from autograder.lms.times import read_time
 from course.errors import CourseError
 
 if TYPE_CHECKING:
-    from autograder.classroom.store.folder import Classroom
+    from autograder.classroom.store.folder import Classroom, Coursework
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The assignment, such as hw1.")]
 ClassFolder = Annotated[
@@ -64,17 +64,22 @@ def command(classroom: "Classroom", words: str) -> str:
 
 
 @contextmanager
-def writing(folder: Path, name: str | None = None) -> Iterator["Classroom"]:
-    """The class, locked. It must have the assignment, if one is named."""
+def open_class(folder: Path) -> Iterator["Classroom"]:
+    """The class in this folder, or around the current one, locked against other commands."""
     from autograder.classroom.store.folder import Classroom
     from autograder.classroom.store.settings import FILE_NAME
 
     around = [Path.cwd(), *Path.cwd().parents] if folder == Path() else []
     classroom = Classroom(next((each for each in around if (each / FILE_NAME).is_file()), folder))
-    if name is not None:
-        classroom.require(name)
     with classroom.locked(lambda: say("Waiting for another command that is using this class.")):
         yield classroom
+
+
+@contextmanager
+def open_coursework(folder: Path, name: str) -> Iterator["Coursework"]:
+    """One assignment of the class that `open_class` finds and locks."""
+    with open_class(folder) as classroom:
+        yield classroom.coursework(name)
 
 
 def typed_time(text: str) -> datetime:

@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Name, Student, Why, command, say, typed_time, writing
+from autograder.cli.common import (
+    ClassFolder,
+    Name,
+    Student,
+    Why,
+    command,
+    open_coursework,
+    say,
+    typed_time,
+)
 from course.errors import CourseError
 
 TIME = "Such as '2027-02-03 23:59', in the class's time zone."
@@ -21,9 +30,9 @@ def due(
     from autograder.classroom.store.settings import FILE_NAME, write_due
 
     moment = typed_time(time)
-    with writing(class_folder, name) as classroom:
-        settings = classroom.settings
-        write_due(classroom.root / FILE_NAME, name, settings.in_zone(moment).replace(tzinfo=None))
+    with open_coursework(class_folder, name) as coursework:
+        settings = coursework.settings
+        write_due(coursework.classroom.root / FILE_NAME, name, settings.in_zone(moment).replace(tzinfo=None))
         say(f"{name} is due {settings.show(moment)} ({settings.time_zone}).")
 
 
@@ -44,9 +53,9 @@ def extend(
     if [bool(until), bool(days), withdraw].count(True) != 1:
         raise CourseError("Give one of --until, --days and --withdraw.")
     extension = None if withdraw else Extension(typed_time(until) if until else None, days or 0)
-    with writing(class_folder, name) as classroom:
-        person = Roster(classroom).find(student)
-        say(f"{person.label}, {name}: {appeals.extend(classroom, name, person.id, extension, why)}.")
+    with open_coursework(class_folder, name) as coursework:
+        person = Roster(coursework.classroom).find(student)
+        say(f"{person.label}, {name}: {appeals.extend(coursework, person.id, extension, why)}.")
 
 
 def attempts(
@@ -60,24 +69,24 @@ def attempts(
     class_folder: ClassFolder = Path(),
 ) -> None:
     """List a student's attempts, choose the one that counts, or give its time."""
-    from autograder.classroom.intake.attempts import all_attempts, counting, restore
+    from autograder.classroom.intake.attempts import all_attempts, current_attempt, restore
     from autograder.classroom.intake.roster import Roster
     from autograder.classroom.store.history import log_event
 
     time = typed_time(at) if at else None
-    with writing(class_folder, name) as classroom:
-        student, show = Roster(classroom).find(student).id, classroom.settings.show
+    with open_coursework(class_folder, name) as coursework:
+        student, show = Roster(coursework.classroom).find(student).id, coursework.settings.show
         if use is not None:
-            restore(classroom, name, student, use)
-            log_event(classroom, name, student, "an earlier attempt now counts", why)
-        if not (current := counting(classroom, name, student)):
+            restore(coursework, student, use)
+            log_event(coursework, student, "an earlier attempt now counts", why)
+        if not (current := current_attempt(coursework, student)):
             raise CourseError(f"{student} has not handed in {name}.")
         if time:
             current.amend(dataclasses.replace(current.receipt, time_by_hand=time))
-            log_event(classroom, name, student, f"time of handing in set to {show(time)}", why)
-        for kept in all_attempts(classroom, name, student):
+            log_event(coursework, student, f"time of handing in set to {show(time)}", why)
+        for kept in all_attempts(coursework, student):
             receipt, label = kept.receipt, "counts" if kept.folder == current.folder else kept.folder.name
             when = show(receipt.handed_in) if receipt.handed_in else "LATE" if receipt.late else "no time"
             say(f"{label:>6}  {when}  {kept.folder}")
         if use is not None:
-            say(f"Next: {command(classroom, f'grade {name}')}")
+            say(f"Next: {command(coursework.classroom, f'grade {name}')}")

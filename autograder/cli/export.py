@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Name, command, say, say_list, writing
+from autograder.cli.common import ClassFolder, Name, command, open_coursework, say, say_list
 from autograder.cli.roster import show_unmatched
 from course.errors import CourseError
 
@@ -51,8 +51,8 @@ def export(
         raise CourseError("Give the LMS's grade file with --into: --out, --column and --scale are about it.")
     if out and out.is_dir():
         raise CourseError(f"{out} is a folder. Give --out a file's name, such as {out / f'{name}.csv'}.")
-    with writing(class_folder, name) as classroom:
-        done = export_marks(classroom, name, into, out, heading=column, scale=scale, partial=partial)
+    with open_coursework(class_folder, name) as coursework:
+        done = export_marks(coursework, into, out, heading=column, scale=scale, partial=partial)
         if done.written:
             _show_settled(done)
         _show_open(done)
@@ -65,7 +65,7 @@ def export(
     for what, path in done.written.items():
         say(f"{what}: {path}")
     if not into:
-        say(f"For a grade file to upload: {command(classroom, f'export {name} --into LMS.csv')}")
+        say(f"For a grade file to upload: {command(coursework.classroom, f'export {name} --into LMS.csv')}")
     if done.to_come:
         say(f"The totals do not yet include {', '.join(done.to_come)}.")
 
@@ -73,12 +73,12 @@ def export(
 def _show_open(done: "Export") -> None:
     from autograder.classroom.term.outcomes import Status
 
-    classroom, name, label = done.marks.classroom, done.marks.name, done.roster.label
-    show_unmatched(classroom, name)
-    if done.column and done.column.adrift:
+    classroom, name, label = done.marks.coursework.classroom, done.marks.name, done.roster.label
+    show_unmatched(done.marks.coursework)
+    if done.column and done.column.unpaired:
         say_list(
             "Handed in, but matched to no row",
-            map(label, done.column.adrift),
+            map(label, done.column.unpaired),
             f"Update the class with `{command(classroom, 'roster LMS.csv')}`. If one is still listed:\n"
             f"  {command(classroom, f'match {name} ID STUDENT')}   (or --nobody in place of STUDENT)",
         )
@@ -111,11 +111,10 @@ def _show_settled(done: "Export") -> None:
     if done.column:
         say_list(
             "Handed in, but not in this file",
-            (label(s) for s in done.column.rowless if s not in done.column.adrift),
+            (label(s) for s in done.column.without_row if s not in done.column.unpaired),
         )
         if any("".join(row).strip() for row in done.column.file.sheet.rows[: done.column.file.header]):
             say("The file has rows above its header. They are kept, but an LMS will want them removed.")
     if not marks.due and any(o.receipt and o.receipt.handed_in for o in done.outcomes):
-        say(
-            f"No due time is set, so no time counted as late: {command(marks.classroom, f'due {marks.name} TIME')}"
-        )
+        set_due = command(marks.coursework.classroom, f"due {marks.name} TIME")
+        say(f"No due time is set, so no time counted as late: {set_due}")

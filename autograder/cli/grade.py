@@ -14,16 +14,16 @@ from autograder.cli.common import (
     Why,
     command,
     console,
+    open_coursework,
     say,
     say_list,
-    writing,
 )
 from autograder.cli.roster import enrol, show_unmatched
 from autograder.engine.sandbox import confinement
 from course.errors import CourseError
 
 if TYPE_CHECKING:
-    from autograder.classroom.store.folder import Classroom
+    from autograder.classroom.store.folder import Coursework
 
 
 def grade(
@@ -55,40 +55,39 @@ def grade(
     """Collect submissions, grade what is new or changed, and write feedback."""
     from autograder.classroom.intake.collecting import retry_unmatched, unmatched
     from autograder.classroom.intake.roster import Roster
-    from autograder.classroom.term.appeals import spare_the_others
+    from autograder.classroom.term.appeals import keep_other_students_marks
     from autograder.lms.recognition import read_grade_file
 
-    with writing(class_folder, name) as classroom:
+    with open_coursework(class_folder, name) as coursework:
+        classroom = coursework.classroom
         if not (no_sandbox or scheduler):
             confinement.require()
         if roster:
             enrol(classroom, read_grade_file(roster))
         if submissions:
-            _collect(classroom, name, submissions, student or [], why, force)
-        retry_unmatched(classroom, name)
+            _collect(coursework, submissions, student or [], why, force)
+        retry_unmatched(coursework)
         chosen = sorted({Roster(classroom).find(each).id for each in student}) if student else None
-        if classroom.students(name):
+        if coursework.students():
             options = {"force": force, "jobs": jobs, "scheduler": scheduler, "sandbox": not no_sandbox}
-            _grade_and_show(classroom, name, students=chosen, why=why, **options)
-        elif not unmatched(classroom, name):
+            _grade_and_show(coursework, students=chosen, why=why, **options)
+        elif not unmatched(coursework):
             raise CourseError(
                 f"Nobody has handed in {name} yet. Give the submissions: autograder grade {name} DOWNLOAD.zip"
             )
         if chosen and not submissions:
-            spare_the_others(classroom, name)
-        show_unmatched(classroom, name)
+            keep_other_students_marks(coursework)
+        show_unmatched(coursework)
 
 
-def _collect(
-    classroom: "Classroom", name: str, source: Path, students: list[str], why: str, force: bool
-) -> None:
+def _collect(coursework: "Coursework", source: Path, students: list[str], why: str, force: bool) -> None:
     from autograder.classroom.intake.attempts import substitute
     from autograder.classroom.intake.collecting import collect
     from autograder.classroom.intake.roster import Roster
 
     if len(students) == 1 and source.suffix.lower() == ".ipynb":
-        return substitute(classroom, name, Roster(classroom).find(students[0]).id, source, why)
-    collected = collect(classroom, name, source, force=force)
+        return substitute(coursework, Roster(coursework.classroom).find(students[0]).id, source, why)
+    collected = collect(coursework, source, force=force)
     kind = "a folder a student" if collected.source == "folder" else f"from {collected.source.capitalize()}"
     say(
         f"{source.name} ({kind}): work from {collected.students}, of which {len(collected.new)} new and matched."
@@ -96,11 +95,12 @@ def _collect(
     say_list("Not taken in, since nothing says whose they are", collected.loose)
 
 
-def _grade_and_show(classroom: "Classroom", name: str, **options: Any) -> None:
+def _grade_and_show(coursework: "Coursework", **options: Any) -> None:
     """Grade behind a progress bar, and print the closing table."""
     from autograder.classroom.grading import grade_class
     from autograder.cli.closing import show_results
 
+    classroom, name = coursework.classroom, coursework.name
     columns = TextColumn("Grading"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     screen = console()
     with Progress(
@@ -109,9 +109,9 @@ def _grade_and_show(classroom: "Classroom", name: str, **options: Any) -> None:
         task = bar.add_task(name, total=None)
         progress = lambda done, total: bar.update(task, completed=done, total=total)
         try:
-            summary = grade_class(classroom, name, progress=progress, **options)
+            summary = grade_class(coursework, progress=progress, **options)
         except KeyboardInterrupt:
             bar.stop()
             say(f"Stopped. What was graded is kept. To go on: {command(classroom, f'grade {name}')}")
             raise
-    show_results(classroom, name, summary)
+    show_results(coursework, summary)

@@ -13,7 +13,7 @@ from autograder.engine.sandbox.confinement import why_unavailable
 from course import material
 
 if TYPE_CHECKING:
-    from autograder.classroom.store.folder import Classroom
+    from autograder.classroom.store.folder import Coursework
 
 
 def init(
@@ -41,24 +41,28 @@ def init(
     if students:
         enrol(classroom, students)
     for name in update or classroom.assignment_names():
-        _try_source(classroom, name)
+        _try_source(classroom.coursework(name))
     for name in kept:
         say(f"{name} differs from the class's own copy, which was kept. To take it, add --update {name}.")
     say(f"The class is in {classroom.root}, and its times are in {classroom.settings.time_zone}.")
     say(f"Next: {command(classroom, 'grade NAME DOWNLOAD.zip')}")
 
 
-def _try_source(classroom: "Classroom", name: str) -> None:
-    assignment, settings = classroom.assignment(name), classroom.settings
+def _try_source(coursework: "Coursework") -> None:
+    assignment, settings = coursework.assignment, coursework.settings
     # Only the instructor's code runs here, so it may run where there is no sandbox.
     sandbox = why_unavailable() is None
     with Grader(
-        assignment, seed=settings.seed, limits=settings.limits, sandbox=sandbox, secret=[classroom.root]
+        assignment,
+        seed=settings.seed,
+        limits=settings.limits,
+        sandbox=sandbox,
+        secret=[coursework.classroom.root],
     ) as grader:
         unsupported, free, short = grader.unsupported(), grader.free_marks(), grader.short_marks()
     tests = sum(cell.role == "test" for master in assignment.masters for cell in master.cells)
     verdict = f"its own answers pass {tests - len(unsupported)} of {tests} tests"
-    say(f"{name}: {verdict if tests else 'marked by people only'}.")
+    say(f"{coursework.name}: {verdict if tests else 'marked by people only'}.")
     for test, error in unsupported.items():
         say(f"  Cannot support the test {test}. Until it is mended, a person must mark it. It fails with:")
         say(textwrap.indent(error, "    "))

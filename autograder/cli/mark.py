@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Why, say, writing
+from autograder.cli.common import ClassFolder, Why, open_class, say
 from course.cli.common import Browser, Port
 from course.errors import CourseError
 
@@ -24,9 +24,9 @@ def mark(
     from autograder.classroom.marking.server import serve
     from autograder.classroom.term.marking_queue import marking_queue
 
-    with writing(class_folder, name) as classroom, classroom.gradebook() as gradebook:
+    with open_class(class_folder) as classroom, classroom.gradebook() as gradebook:
         graded = {
-            each: marking_queue(classroom, gradebook, each)
+            each: marking_queue(classroom.coursework(each), gradebook)
             for each in ([name] if name else classroom.assignment_names())
         }
     waiting = {each: sum(notebooks.values()) for each, notebooks in graded.items() if notebooks}
@@ -39,4 +39,4 @@ def mark(
     say(f"{name}: {waiting[name]} of {len(graded[name])} submissions await marks.")
     announce = lambda address: say(f"Leaving a box saves it. Ctrl-C stops the server.\n{address}")
     reason = "marked in formgrader" + (f": {why}" if why else "")
-    serve(classroom, name, port=port, browser=browser, reason=reason, announce=announce)
+    serve(classroom.coursework(name), port=port, browser=browser, reason=reason, announce=announce)

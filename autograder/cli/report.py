@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Name, say, writing
+from autograder.cli.common import ClassFolder, Name, open_coursework, say
 
 
 def report(
@@ -19,5 +19,5 @@ def report(
     """Write one offline page on how the class did, with leads on copied answers."""
     from autograder.classroom.report.page import write_report
 
-    with writing(class_folder, name) as classroom:
-        say(f"The report is in {write_report(classroom, name, out)}")
+    with open_coursework(class_folder, name) as coursework:
+        say(f"The report is in {write_report(coursework, out)}")

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Name, command, say, say_list, writing
+from autograder.cli.common import ClassFolder, Name, command, open_class, open_coursework, say, say_list
 from course.errors import CourseError
 
 if TYPE_CHECKING:
-    from autograder.classroom.store.folder import Classroom
+    from autograder.classroom.store.folder import Classroom, Coursework
     from autograder.lms.grade_files import GradeFile
 
 
@@ -25,7 +25,7 @@ def roster(
     from autograder.classroom.intake.roster import Roster
     from autograder.lms.recognition import read_grade_file
 
-    with writing(class_folder) as classroom:
+    with open_class(class_folder) as classroom:
         if file:
             return enrol(classroom, read_grade_file(file), replace=replace)
         for person in Roster(classroom).people.values():
@@ -55,23 +55,28 @@ def match(
     class_folder: ClassFolder = Path(),
 ) -> None:
     """Say whose work a namesake's or a stranger's is."""
-    from autograder.classroom.intake.collecting import settle
+    from autograder.classroom.intake.collecting import match_account
 
     if nobody == (student is not None):
         raise CourseError("Give either the student or --nobody.")
-    with writing(class_folder, name) as classroom:
-        settle(classroom, name, account, student)
-        say("It will not count." if nobody else f"Matched. Next: {command(classroom, f'grade {name}')}")
+    with open_coursework(class_folder, name) as coursework:
+        match_account(coursework, account, student)
+        say(
+            "It will not count."
+            if nobody
+            else f"Matched. Next: {command(coursework.classroom, f'grade {name}')}"
+        )
 
 
-def show_unmatched(classroom: "Classroom", name: str) -> None:
+def show_unmatched(coursework: "Coursework") -> None:
     from autograder.classroom.intake.collecting import unmatched
     from autograder.classroom.intake.roster import Roster
 
+    classroom, name = coursework.classroom, coursework.name
     people = Roster(classroom)
     say_list(
         "Not matched to a student",
-        (held.problem(people) for held in unmatched(classroom, name)),
-        f"The files are in {classroom.root / 'unmatched' / name}. Settle each, or give a newer --roster:\n"
+        (held.problem(people) for held in unmatched(coursework)),
+        f"The files are in {coursework.folder('unmatched')}. Settle each, or give a newer --roster:\n"
         f"  {command(classroom, f'match {name} ACCOUNT STUDENT')}   (or --nobody in place of STUDENT)",
     )

@@ -126,9 +126,10 @@ def write_downloads(folder: Path) -> None:
 
 def mark_most(classroom: Classroom) -> int:
     """Give the written answers the rubric's marks. Return how many are left."""
+    homework = classroom.coursework(HOMEWORK)
     for each in students():
         if each.username and each.username not in LEFT_TO_MARK:
             for text, points in WRITTEN.items():
                 if json.dumps(text).encode() in (each.notebook or b""):
-                    set_mark(classroom, HOMEWORK, each.username, "step_size", points, "the simulated marker")
+                    set_mark(homework, each.username, "step_size", points, "the simulated marker")
     return len(LEFT_TO_MARK)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from autograder.classroom.intake.attempts import all_attempts, note_time
 from autograder.classroom.intake.roster import Roster
-from autograder.classroom.store.folder import Classroom
-from autograder.classroom.term.outcomes import Outcome
+from autograder.classroom.store.folder import Coursework
+from autograder.classroom.term.outcomes import StudentOutcome
 from autograder.classroom.wording import number
 from autograder.lms.names import id_key
 from autograder.lms.recognition import read_grade_file
@@ -15,12 +15,10 @@ from course.errors import CourseError
 
 
 class Column:
-    def __init__(
-        self, classroom: Classroom, roster: Roster, name: str, path: Path, heading: str | None
-    ) -> None:
-        self._classroom, self._name = classroom, name
+    def __init__(self, coursework: Coursework, roster: Roster, path: Path, heading: str | None) -> None:
+        self._coursework = coursework
         self.file = read_grade_file(path)
-        self.index = self.file.column_for(name, heading)
+        self.index = self.file.column_for(coursework.name, heading)
         known = {person.id: person.listed for person in roster.people.values()}
         self.rows = {person.id: row for row, person in roster.enrol(self.file)}
         if known and not known.keys() & self.rows.keys():
@@ -29,23 +27,24 @@ class Column:
                 f"pair them off with `autograder roster {path}` and `autograder match`."
             )
         self.newcomers = [student for student in self.rows if student not in known]
-        handed_in = classroom.students(name)
-        self.rowless = [s for s in handed_in if s not in self.rows and not roster.people[s].left]
+        handed_in = coursework.students()
+        self.without_row = [s for s in handed_in if s not in self.rows and not roster.people[s].left]
         # A row that nobody has claimed may be theirs, and must not get a zero.
-        self.adrift = [student for student in self.rowless if self.newcomers or not known[student]]
+        self.unpaired = [student for student in self.without_row if self.newcomers or not known[student]]
         self._refuse_another_worksheet(roster)
 
     def _refuse_another_worksheet(self, roster: Roster) -> None:
+        name = self._coursework.name
         for student, row in self.rows.items():
             if "moodle" not in row.ids:
                 return
-            receipts = [kept.receipt for kept in all_attempts(self._classroom, self._name, student)]
+            receipts = [kept.receipt for kept in all_attempts(self._coursework, student)]
             accounts = {id_key(receipt.account) for receipt in receipts if receipt.source == "moodle"}
             if accounts and id_key(row.ids["moodle"]) not in accounts:
                 raise CourseError(
                     f"{self.file.sheet.where(row.index)} calls {roster.label(student)} "
                     f"participant {row.ids['moodle']}, "
-                    f"but their {self._name} came from participant {min(accounts)}. Is it {self._name}'s worksheet?"
+                    f"but their {name} came from participant {min(accounts)}. Is it {name}'s worksheet?"
                 )
 
     def scale(self, points: float, allowed: bool) -> float:
@@ -55,8 +54,8 @@ class Column:
             return 1.0
         if not allowed or not points:
             raise CourseError(
-                f"{self._name} is out of {number(points)}, but its column in {self.file.sheet.path} is out of "
-                f"{number(maximum)}. Change that in the LMS, or pass --scale."
+                f"{self._coursework.name} is out of {number(points)}, but its column in {self.file.sheet.path} "
+                f"is out of {number(maximum)}. Change that in the LMS, or pass --scale."
             )
         return maximum / points
 
@@ -69,12 +68,10 @@ class Column:
     def note_times(self) -> set[str]:
         """Keep the worksheet's times. Return those for whom it shows work that the class does not have."""
         times = {student: time for student, row in self.rows.items() if (time := self.file.time(row))}
-        has = lambda student: self._classroom.submitted(self._name, student).is_dir()
-        return {
-            s for s, time in times.items() if not (has(s) and note_time(self._classroom, self._name, s, time))
-        }
+        has = lambda student: self._coursework.submitted(student).is_dir()
+        return {s for s, time in times.items() if not (has(s) and note_time(self._coursework, s, time))}
 
-    def fill(self, outcomes: list[Outcome], scale: float) -> dict[str, tuple[str, str]]:
+    def fill(self, outcomes: list[StudentOutcome], scale: float) -> dict[str, tuple[str, str]]:
         """Write the marks that there are. Return the cells that held another mark, before and after."""
         sheet, decimal_mark, overwritten = self.file.sheet, self.file.decimal_mark(), {}
         for outcome in outcomes:

@@ -8,10 +8,10 @@ from autograder.classroom.export.column import Column
 from autograder.classroom.export.feedback_zip import feedback_zip
 from autograder.classroom.feedback import write_feedback
 from autograder.classroom.intake.roster import Roster
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.history import log_exported, log_outside_changes
-from autograder.classroom.term.appeals import deciding
-from autograder.classroom.term.outcomes import Marks, Outcome, Status
+from autograder.classroom.term.appeals import editing_decisions
+from autograder.classroom.term.outcomes import Marks, Status, StudentOutcome
 from autograder.classroom.term.totals import term_totals
 from autograder.classroom.wording import number
 from course.errors import CourseError
@@ -22,25 +22,24 @@ from course.storage.files import write
 class Export:
     roster: Roster
     marks: Marks
-    outcomes: list[Outcome]
+    outcomes: list[StudentOutcome]
     column: Column | None
     overwritten: dict[str, tuple[str, str]] = field(default_factory=dict)
     to_come: list[str] = field(default_factory=list)  # homeworks that the totals still lack
     written: dict[str, Path] = field(default_factory=dict)  # by what each is; empty if the export stopped
 
     @property
-    def has_strays(self) -> bool:
+    def has_unmatched_work(self) -> bool:
         """Whether some work may belong to a student who seems to have handed in none."""
-        return bool(self.marks.unmatched or (self.column and self.column.adrift))
+        return bool(self.marks.unmatched or (self.column and self.column.unpaired))
 
     @property
     def is_open(self) -> bool:
-        return self.has_strays or any(outcome.status.is_open for outcome in self.outcomes)
+        return self.has_unmatched_work or any(outcome.status.is_open for outcome in self.outcomes)
 
 
 def export_marks(
-    classroom: Classroom,
-    name: str,
+    coursework: Coursework,
     into: Path | None = None,
     out: Path | None = None,
     *,
@@ -49,17 +48,17 @@ def export_marks(
     partial: bool = False,
 ) -> Export:
     """With `partial`, what is settled is written, and the others' cells stay as they were."""
-    classroom.require(name)
+    classroom, name = coursework.classroom, coursework.name
     with classroom.locked(), classroom.gradebook() as gradebook:
         roster, uncollected = Roster(classroom), set()
-        column = Column(classroom, roster, name, into, heading) if into else None
+        column = Column(coursework, roster, into, heading) if into else None
         if column:
             uncollected = column.note_times()
-            with deciding(classroom) as decisions:
+            with editing_decisions(classroom) as decisions:
                 elsewhere = set(decisions.on(name).excused) - column.rows.keys()
                 decisions.on(name).excused = sorted(elsewhere | column.excused())
-        marks = Marks(classroom, gradebook, roster, name)
-        if not classroom.students(name) and not marks.unmatched:
+        marks = Marks(coursework, gradebook, roster)
+        if not coursework.students() and not marks.unmatched:
             raise CourseError(
                 f"Nobody has handed in {name} yet. Start with: autograder grade {name} DOWNLOAD.zip"
             )
@@ -76,10 +75,10 @@ def export_marks(
         return export
 
 
-def _check_against_file(outcome: Outcome, column: Column, uncollected: set[str]) -> None:
+def _check_against_file(outcome: StudentOutcome, column: Column, uncollected: set[str]) -> None:
     """Withhold a mark where the LMS's file knows of work that the class does not have."""
     is_missing = outcome.status is Status.MISSING
-    if is_missing and column.adrift:
+    if is_missing and column.unpaired:
         outcome.mark, outcome.remark = None, "no zero until all work is matched"
     elif outcome.student in uncollected and (is_missing or outcome.status in (Status.MARKED, Status.LATE)):
         outcome.status, outcome.mark, outcome.remark = Status.UNCOLLECTED, None, ""
@@ -92,7 +91,8 @@ def _check_against_file(outcome: Outcome, column: Column, uncollected: set[str])
 
 def _write(export: Export, out: Path | None, factor: float) -> None:
     marks = export.marks
-    classroom, gradebook, name = marks.classroom, marks.gradebook, marks.name
+    coursework, gradebook, name = marks.coursework, marks.gradebook, marks.name
+    classroom = coursework.classroom
     folder = classroom.root / "exports"
     term = term_totals(classroom, gradebook, export.roster)
     export.to_come = term.to_come
@@ -115,7 +115,7 @@ def _write(export: Export, out: Path | None, factor: float) -> None:
         export.written[what] = path
     for outcome in export.outcomes:
         if outcome.result:
-            log_outside_changes(classroom, gradebook, name, outcome.student)
-            write_feedback(classroom, gradebook, marks.assignment, outcome.student, outcome.result)
+            log_outside_changes(coursework, gradebook, outcome.student)
+            write_feedback(coursework, gradebook, outcome.student, outcome.result)
         if outcome.mark is not None:
-            log_exported(classroom, name, outcome.student, outcome.mark, f"exported as {outcome.explanation}")
+            log_exported(coursework, outcome.student, outcome.mark, f"exported as {outcome.explanation}")

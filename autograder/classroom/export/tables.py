@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 
 from autograder.classroom.intake.roster import Roster
-from autograder.classroom.term.outcomes import Marks, Outcome
+from autograder.classroom.term.outcomes import Marks, StudentOutcome
 from autograder.classroom.term.totals import Term
 from autograder.classroom.wording import number
 
@@ -27,7 +27,7 @@ def _table(rows: Iterable[Sequence[Cell]]) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")  # without the mark, Excel garbles accents
 
 
-def by_question(marks: Marks, roster: Roster, outcomes: Iterable[Outcome]) -> bytes:
+def by_question(marks: Marks, roster: Roster, outcomes: Iterable[StudentOutcome]) -> bytes:
     rows: list[list[Cell]] = [["id", "name", *marks.questions, "earned", "mark", "handed in", "status"]]
     for outcome in outcomes:
         scores = [outcome.scores.get(question) for question in marks.questions]
@@ -39,7 +39,7 @@ def by_question(marks: Marks, roster: Roster, outcomes: Iterable[Outcome]) -> by
                 *scores,
                 None if None in scores else outcome.earned,
                 outcome.mark,
-                marks.classroom.settings.show(time) if time else None,
+                marks.coursework.settings.show(time) if time else None,
                 outcome.explanation,
             ]
         )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.history import log_event
 from autograder.classroom.store.json_files import dump, load, store
 from autograder.classroom.store.submissions import (
@@ -13,7 +13,7 @@ from autograder.classroom.store.submissions import (
     files_in,
     next_numbered,
     read_files,
-    take_in,
+    store_submission,
     timestamp_in,
 )
 from autograder.engine.notebooks.submission import Unreadable, is_clutter, open_files
@@ -23,7 +23,7 @@ from course.errors import CourseError
 
 
 @dataclass(frozen=True)
-class Kept:
+class StoredAttempt:
     folder: Path
     receipt: Receipt
 
@@ -31,33 +31,33 @@ class Kept:
         store(self.folder / RECEIPT, receipt, Receipt)
 
 
-def kept_in(folder: Path) -> Kept:
+def stored_attempt(folder: Path) -> StoredAttempt:
     """Work that nbgrader collected, or that a TA put there, has no receipt but may have a timestamp."""
     receipt = load(folder / RECEIPT, Receipt) or Receipt(FOLDER, folder.parent.name)
     if receipt.source == FOLDER and (stamp := timestamp_in(folder)):
         receipt = replace(receipt, time=stamp.replace(tzinfo=UTC))
-    return Kept(folder, receipt)
+    return StoredAttempt(folder, receipt)
 
 
-def counting(classroom: Classroom, name: str, student: str) -> Kept | None:
-    folder = classroom.submitted(name, student)
-    return kept_in(folder) if folder.is_dir() else None
+def current_attempt(coursework: Coursework, student: str) -> StoredAttempt | None:
+    folder = coursework.submitted(student)
+    return stored_attempt(folder) if folder.is_dir() else None
 
 
-def set_aside(classroom: Classroom, name: str, student: str) -> list[Kept]:
-    folders = [path for path in classroom.attempts(name, student).glob("*") if path.name.isdecimal()]
-    return [kept_in(folder) for folder in sorted(folders, key=lambda path: int(path.name))]
+def other_attempts(coursework: Coursework, student: str) -> list[StoredAttempt]:
+    folders = [path for path in coursework.attempts(student).glob("*") if path.name.isdecimal()]
+    return [stored_attempt(folder) for folder in sorted(folders, key=lambda path: int(path.name))]
 
 
-def all_attempts(classroom: Classroom, name: str, student: str) -> list[Kept]:
-    current = counting(classroom, name, student)
-    return [*set_aside(classroom, name, student), *([current] if current else [])]
+def all_attempts(coursework: Coursework, student: str) -> list[StoredAttempt]:
+    current = current_attempt(coursework, student)
+    return [*other_attempts(coursework, student), *([current] if current else [])]
 
 
-def receive(classroom: Classroom, name: str, student: str, attempt: Attempt) -> bool:
+def receive(coursework: Coursework, student: str, attempt: Attempt) -> bool:
     """Keep an attempt, and let it count if it is the newest. Return whether it was new to the class."""
-    receipt, settings = attempt.receipt, classroom.settings
-    earlier = all_attempts(classroom, name, student)
+    receipt, settings = attempt.receipt, coursework.settings
+    earlier = all_attempts(coursework, student)
     alike = [kept for kept in earlier if kept.receipt.source == receipt.source != FOLDER]
     top = max((kept.receipt.rank for kept in alike), default=receipt.rank)
     twins = [kept for kept in alike if kept.receipt.identity == receipt.identity]
@@ -71,19 +71,19 @@ def receive(classroom: Classroom, name: str, student: str, attempt: Attempt) -> 
         return False
     time = receipt.time and settings.in_zone(receipt.time)
     counts = receipt.rank >= top
-    return take_in(
-        classroom, name, student, attempt.files, time, receipt=dump(receipt, Receipt), counts=counts
+    return store_submission(
+        coursework, student, attempt.files, time, receipt=dump(receipt, Receipt), counts=counts
     )
 
 
-def substitute(classroom: Classroom, name: str, student: str, file: Path, why: str) -> None:
+def substitute(coursework: Coursework, student: str, file: Path, why: str) -> None:
     """Put a mended or emailed file in place of the attempt that counts, whose time it keeps."""
-    current = counting(classroom, name, student)
+    current = current_attempt(coursework, student)
     receipt = current.receipt if current else Receipt(FOLDER, student)
-    time = receipt.time and classroom.settings.in_zone(receipt.time)
-    files = _with_the_rest(file, files_in(current.folder) if current else {}, classroom.settings.limits)
-    if take_in(classroom, name, student, files, time, receipt=dump(receipt, Receipt)):
-        log_event(classroom, name, student, f"{file.name} was put in by the staff", why)
+    time = receipt.time and coursework.settings.in_zone(receipt.time)
+    files = _with_the_rest(file, files_in(current.folder) if current else {}, coursework.settings.limits)
+    if store_submission(coursework, student, files, time, receipt=dump(receipt, Receipt)):
+        log_event(coursework, student, f"{file.name} was put in by the staff", why)
 
 
 def _with_the_rest(notebook: Path, earlier: dict[str, Path], limits: Limits) -> Files:
@@ -104,23 +104,23 @@ def _with_the_rest(notebook: Path, earlier: dict[str, Path], limits: Limits) -> 
     return {**rest, str(place): notebook}
 
 
-def restore(classroom: Classroom, name: str, student: str, number: int) -> None:
+def restore(coursework: Coursework, student: str, number: int) -> None:
     """Let an attempt that was set aside count."""
-    chosen, current = classroom.attempts(name, student) / str(number), classroom.submitted(name, student)
+    chosen, current = coursework.attempts(student) / str(number), coursework.submitted(student)
     if not chosen.is_dir():
         raise CourseError(
-            f"{student} has no attempt {number}. `autograder attempts {name} {student}` lists them."
+            f"{student} has no attempt {number}. `autograder attempts {coursework.name} {student}` lists them."
         )
     if current.is_dir():
         current.rename(next_numbered(chosen.parent))
     chosen.rename(current)
 
 
-def note_time(classroom: Classroom, name: str, student: str, time: datetime) -> bool:
+def note_time(coursework: Coursework, student: str, time: datetime) -> bool:
     """Give Moodle's newest attempt the worksheet's time. False if that is of an attempt not yet collected."""
-    alike = [kept for kept in all_attempts(classroom, name, student) if kept.receipt.source == "moodle"]
+    alike = [kept for kept in all_attempts(coursework, student) if kept.receipt.source == "moodle"]
     newest = [kept for kept in alike if kept.receipt.rank == max(each.receipt.rank for each in alike)]
-    moment = classroom.settings.in_zone(time)
+    moment = coursework.settings.in_zone(time)
     if any(
         kept.receipt.collected and kept.receipt.collected < moment <= datetime.now(UTC) for kept in newest
     ):

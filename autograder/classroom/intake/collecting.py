@@ -6,15 +6,15 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.classroom.intake.attempts import Kept, all_attempts, kept_in, receive
+from autograder.classroom.intake.attempts import StoredAttempt, all_attempts, receive, stored_attempt
 from autograder.classroom.intake.downloads import WANTED, read_download
 from autograder.classroom.intake.matching import account_key, match
 from autograder.classroom.intake.roster import Person, Roster, slug
 from autograder.classroom.intake.screening import refuse_wrong_download
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.classroom.store.history import log_event
 from autograder.classroom.store.json_files import dump
-from autograder.classroom.store.submissions import TIMESTAMP, files_in, lay_out, next_numbered
+from autograder.classroom.store.submissions import TIMESTAMP, files_in, next_numbered, write_draft
 from autograder.lms.receipts import FOLDER, Attempt, Receipt
 from course.errors import CourseError
 
@@ -34,7 +34,7 @@ class Unmatched:
     """The attempts from one account."""
 
     folder: Path
-    attempts: list[Kept]
+    attempts: list[StoredAttempt]
 
     @property
     def receipt(self) -> Receipt:
@@ -56,45 +56,46 @@ class Unmatched:
         )
 
 
-def unmatched(classroom: Classroom, name: str, *, dismissed: bool = False) -> list[Unmatched]:
-    folders = sorted((classroom.root / "unmatched" / name).glob("[!.]*"))
-    found = [Unmatched(each, [kept_in(path) for path in sorted(each.glob("[0-9]*"))]) for each in folders]
+def unmatched(coursework: Coursework, *, dismissed: bool = False) -> list[Unmatched]:
+    folders = sorted(coursework.folder("unmatched").glob("[!.]*"))
+    found = [
+        Unmatched(each, [stored_attempt(path) for path in sorted(each.glob("[0-9]*"))]) for each in folders
+    ]
     return [each for each in found if each.attempts and (dismissed or not each.dismissed)]
 
 
-def collect(classroom: Classroom, name: str, source: Path, *, force: bool = False) -> Collected:
+def collect(coursework: Coursework, source: Path, *, force: bool = False) -> Collected:
     """Add a download to what the class has. Giving one twice, or an older one, changes nothing that counts."""
+    classroom, name = coursework.classroom, coursework.name
     if classroom.root.is_relative_to(source.resolve()):
         raise CourseError(f"{source} holds the class itself. {WANTED}")
     if source.resolve() == classroom.root / "submitted":
-        return Collected(FOLDER, len(classroom.students(name)))
+        return Collected(FOLDER, len(coursework.students()))
     with classroom.locked(), tempfile.TemporaryDirectory(prefix=".unzipped-", dir=classroom.root) as scratch:
         attempts, loose = read_download(source, Path(scratch), name, classroom.assignment_names())
         if not force:
-            refuse_wrong_download(classroom, name, source.name, attempts)
+            refuse_wrong_download(coursework, source.name, attempts)
         collected = Collected(
             attempts[0].receipt.source, len({a.receipt.account for a in attempts}), loose=loose
         )
         roster = Roster(classroom)
-        owners = _owners(classroom, name, roster, [attempt.receipt for attempt in attempts])
+        owners = _owners(coursework, roster, [attempt.receipt for attempt in attempts])
         for attempt in attempts:
             if not (person := owners[attempt.receipt.account]):
-                _hold(classroom, name, attempt)
-            elif receive(classroom, name, person.id, attempt):
+                _hold(coursework, attempt)
+            elif receive(coursework, person.id, attempt):
                 collected.new.add(person.id)
     return collected
 
 
-def _owners(
-    classroom: Classroom, name: str, roster: Roster, receipts: list[Receipt]
-) -> dict[str, Person | None]:
+def _owners(coursework: Coursework, roster: Roster, receipts: list[Receipt]) -> dict[str, Person | None]:
     """By account. A name decides only if no other account has it, in this download or before it."""
     matches = {receipt.account: (receipt, match(roster, receipt)) for receipt in receipts}
     accounts: dict[str, set[str]] = defaultdict(set)
-    waiting = [each.receipt for each in unmatched(classroom, name)]
+    waiting = [each.receipt for each in unmatched(coursework)]
     for receipt, found in [*matches.values(), *((each, match(roster, each)) for each in waiting)]:
         if found.person:
-            earlier = [kept.receipt for kept in all_attempts(classroom, name, found.person.id)]
+            earlier = [kept.receipt for kept in all_attempts(coursework, found.person.id)]
             accounts[found.person.id] |= {
                 r.account for r in (receipt, *earlier) if r.source == receipt.source
             }
@@ -116,44 +117,47 @@ def _owners(
     return owners
 
 
-def _hold(classroom: Classroom, name: str, attempt: Attempt) -> None:
-    folder = classroom.root / "unmatched" / name / attempt.receipt.account
-    if all(kept_in(path).receipt.identity != attempt.receipt.identity for path in folder.glob("[0-9]*")):
-        lay_out(classroom, attempt.files, dump(attempt.receipt, Receipt)).rename(next_numbered(folder))
+def _hold(coursework: Coursework, attempt: Attempt) -> None:
+    folder = coursework.folder("unmatched") / attempt.receipt.account
+    if all(
+        stored_attempt(path).receipt.identity != attempt.receipt.identity for path in folder.glob("[0-9]*")
+    ):
+        write_draft(coursework.classroom, attempt.files, dump(attempt.receipt, Receipt)).rename(
+            next_numbered(folder)
+        )
 
 
-def retry_unmatched(classroom: Classroom, name: str) -> None:
+def retry_unmatched(coursework: Coursework) -> None:
     """Hand over what a newer roster, or a match made for another assignment, has settled."""
-    with classroom.locked():
-        roster = Roster(classroom)
-        for held in unmatched(classroom, name):
-            if person := _owners(classroom, name, roster, [held.receipt])[held.receipt.account]:
-                _hand_over(classroom, name, held, person)
+    with coursework.classroom.locked():
+        roster = Roster(coursework.classroom)
+        for held in unmatched(coursework):
+            if person := _owners(coursework, roster, [held.receipt])[held.receipt.account]:
+                _hand_over(coursework, held, person)
 
 
-def _hand_over(classroom: Classroom, name: str, held: Unmatched, person: Person) -> None:
+def _hand_over(coursework: Coursework, held: Unmatched, person: Person) -> None:
     for kept in sorted(held.attempts, key=lambda kept: kept.receipt.rank):
         files = {path: file for path, file in files_in(kept.folder).items() if path != TIMESTAMP}
-        receive(classroom, name, person.id, Attempt(kept.receipt, files))
+        receive(coursework, person.id, Attempt(kept.receipt, files))
     shutil.rmtree(held.folder)
 
 
-def settle(classroom: Classroom, name: str, account: str, student: str | None) -> None:
+def match_account(coursework: Coursework, account: str, student: str | None) -> None:
     """Say whose unmatched work is, for the whole term. With no student, it is kept but never counted."""
+    classroom, name = coursework.classroom, coursework.name
     with classroom.locked():
         roster = Roster(classroom)
         person = None if student is None else roster.find(student)
-        held = next((u for u in unmatched(classroom, name, dismissed=True) if u.folder.name == account), None)
+        held = next((u for u in unmatched(coursework, dismissed=True) if u.folder.name == account), None)
         if held and person:
             roster.link(person, *account_key(held.receipt))
             roster.save()
-            _hand_over(classroom, name, held, person)
-            log_event(
-                classroom, name, person.id, f"the work of account {account} was matched to this student"
-            )
+            _hand_over(coursework, held, person)
+            log_event(coursework, person.id, f"the work of account {account} was matched to this student")
         elif held:
             (held.folder / NOBODY).touch()
-        elif account in classroom.students(name):
+        elif account in coursework.students():
             _settle_entry(classroom, roster, roster.people[account], person)
         else:
             raise CourseError(

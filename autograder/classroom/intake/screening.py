@@ -6,7 +6,7 @@ from functools import cache
 
 from autograder.classroom.intake.matching import match
 from autograder.classroom.intake.roster import Roster
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.classroom.store.submissions import read_files
 from autograder.engine.notebooks.master import Assignment, Role
 from autograder.engine.notebooks.matching import squeezed
@@ -17,13 +17,13 @@ from course.errors import CourseError
 
 SAMPLE = 25  # students whose files are opened
 SEVERAL = 3  # fewer may each have slipped, and are flagged or held one by one
-TELLING = 40  # characters in a cell that two assignments do not share by chance
+DISTINCTIVE_LENGTH = 40  # characters in a cell that two assignments do not share by chance
 DEFINITION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 
 
-def refuse_wrong_download(classroom: Classroom, name: str, download: str, attempts: list[Attempt]) -> None:
+def refuse_wrong_download(coursework: Coursework, download: str, attempts: list[Attempt]) -> None:
     newest = list({attempt.receipt.account: attempt for attempt in attempts}.values())
-    if fault := _other_work(classroom, name, newest) or _other_students(classroom, newest):
+    if fault := _other_work(coursework, newest) or _other_students(coursework.classroom, newest):
         raise CourseError(f"Nothing was taken from {download}: {fault}. If it is right, add --force.")
 
 
@@ -35,8 +35,9 @@ def _other_students(classroom: Classroom, attempts: list[Attempt]) -> str:
     return ""
 
 
-def _other_work(classroom: Classroom, name: str, attempts: list[Attempt]) -> str:
-    signs_of = cache(lambda each: _signs_of_assignment(classroom.assignment(each)))
+def _other_work(coursework: Coursework, attempts: list[Attempt]) -> str:
+    classroom, name = coursework.classroom, coursework.name
+    signs_of = cache(lambda each: _signs_of_assignment(classroom.coursework(each).assignment))
     if len(attempts) < 2 or not signs_of(name):
         return ""
 
@@ -61,7 +62,7 @@ def _signs_of_assignment(assignment: Assignment) -> set[str]:
     for cell in (cell for master in assignment.masters for cell in master.cells):
         if cell.role is Role.ANSWER:
             signs |= {cell.name, *cell.defines}
-        elif len(text := squeezed(cell.released)) >= TELLING:
+        elif len(text := squeezed(cell.released)) >= DISTINCTIVE_LENGTH:
             signs.add(text)
     return signs
 

@@ -12,7 +12,7 @@ from nbgrader.server_extensions.formgrader.base import BaseHandler
 from tornado import web
 
 from autograder.classroom.marking.view import grade_id, guides, parts_to_mark
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.history import log_marks, log_outside_changes
 from autograder.classroom.term.marking_queue import marking_queue
 
@@ -24,7 +24,7 @@ class NextUnmarked(BaseHandler):
 
     @web.authenticated
     def get(self, name: str) -> None:
-        notebooks = marking_queue(self.settings["classroom"], self.gradebook, name)
+        notebooks = marking_queue(Coursework(self.settings["classroom"], name), self.gradebook)
         waiting = [each for each, awaits in notebooks.items() if awaits]
         later = [each for each in waiting if each > self.get_argument("after", "")] or waiting
         self.redirect(
@@ -43,18 +43,18 @@ class Submission(BaseHandler):
             submitted = self.gradebook.find_submission_notebook_by_id(notebook_id)
         except api.MissingEntry:
             raise web.HTTPError(404) from None
-        classroom: Classroom = self.settings["classroom"]
         name, student = submitted.assignment.assignment.name, submitted.student
-        path = classroom.autograded(name, student.id) / f"{submitted.name}.ipynb"
-        master = next((m for m in classroom.assignment(name).masters if m.name == submitted.name), None)
+        coursework: Coursework = self.settings["classroom"].coursework(name)
+        path = coursework.autograded(student.id) / f"{submitted.name}.ipynb"
+        master = next((m for m in coursework.assignment.masters if m.name == submitted.name), None)
         if not master or not path.is_file():
             raise web.HTTPError(404, f"Run `autograder grade {name}` first.")
         notebook, whole = nbformat.read(path, as_version=4), self.get_cookie(WHOLE_COOKIE) == "1"
         awaited = [grade.name for grade in submitted.grades if grade.needs_manual_grade]
         if not whole:
             notebook.cells = parts_to_mark(notebook.cells, master, awaited)
-        advice, by_question = guides(classroom, name, master)
-        notebooks = marking_queue(classroom, self.gradebook, name)
+        advice, by_question = guides(coursework, master)
+        notebooks = marking_queue(coursework, self.gradebook)
         resources = {
             "assignment_id": name,
             "notebook_id": submitted.name,
@@ -93,7 +93,11 @@ class LoggedGrade(GradeHandler):
             and _within(typed.get("extra_credit"), math.inf)
         ):
             raise web.HTTPError(400, f"A mark here is a number from 0 to {grade.max_score:g}.")
-        whose = self.settings["classroom"], self.gradebook, grade.assignment.name, grade.student.id
+        whose = (
+            Coursework(self.settings["classroom"], grade.assignment.name),
+            self.gradebook,
+            grade.student.id,
+        )
         log_outside_changes(*whose)
         super().put(grade_id)
         log_marks(*whose, self.settings["marking_reason"])

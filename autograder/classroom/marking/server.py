@@ -13,7 +13,7 @@ from nbgrader.server_extensions import formgrader
 from tornado import web
 
 from autograder.classroom.marking.handlers import LoggedGrade, NextUnmarked, Submission
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Classroom, Coursework
 
 HERE = Path(__file__).parent
 MATHJAX = "sphinx-mathjax-offline"
@@ -29,9 +29,10 @@ class MarkingServer(ServerApp):
 
 
 def serve(
-    classroom: Classroom, name: str, *, port: int, browser: bool, reason: str, announce: Callable[[str], None]
+    coursework: Coursework, *, port: int, browser: bool, reason: str, announce: Callable[[str], None]
 ) -> None:
     """Serve until interrupted. `reason` goes into the log with each mark."""
+    classroom = coursework.classroom
     os.chdir(classroom.root)  # where formgrader looks for its settings
     token, app = secrets.token_hex(24), MarkingServer.instance()
     # As arguments, these outrank whatever the user's own Jupyter settings say.
@@ -39,7 +40,7 @@ def serve(
         "ip": "127.0.0.1",
         "port": port,
         "base_url": "/",
-        "default_url": f"/formgrader/unmarked/{quote(name)}",
+        "default_url": f"/formgrader/unmarked/{quote(coursework.name)}",
         "root_dir": classroom.root,
         "open_browser": browser,
         "allow_root": True,

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Coursework
 from autograder.engine.notebooks.loading import HEADING
 from autograder.engine.notebooks.master import Master, Role
 from course.publishing.markdown import coloured, to_html
@@ -21,9 +21,9 @@ class Guide:
     model: str
 
 
-def guides(classroom: Classroom, name: str, master: Master) -> tuple[str, dict[str, Guide]]:
+def guides(coursework: Coursework, master: Master) -> tuple[str, dict[str, Guide]]:
     """The rubric's opening advice, and a guide for each question that a person marks."""
-    path = classroom.root / "private" / name / "rubric.md"
+    path = coursework.folder("private") / "rubric.md"
     text = path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
     opening, *parts = RUBRIC_HEADING.split(text)
     rubrics = dict(zip(parts[::2], parts[1::2], strict=True))

@@ -7,7 +7,7 @@ from autograder.classroom.intake.roster import Roster
 from autograder.classroom.pages.rendering import render
 from autograder.classroom.report import summary
 from autograder.classroom.report.similarity import find_leads
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.gradebook import flagged_students
 from autograder.classroom.term.outcomes import Marks, Status
 from course.errors import CourseError
@@ -16,10 +16,11 @@ from course.storage.files import write
 MOST_LEADS = 50  # shown side by side; the rest are named
 
 
-def write_report(classroom: Classroom, name: str, out: Path | None = None) -> Path:
+def write_report(coursework: Coursework, out: Path | None = None) -> Path:
+    classroom, name = coursework.classroom, coursework.name
     with classroom.locked(), classroom.gradebook() as gradebook:
         roster = Roster(classroom)
-        marks = Marks(classroom, gradebook, roster, name)
+        marks = Marks(coursework, gradebook, roster)
         outcomes = [marks.outcome(person.id) for person in roster.people.values() if not person.left]
         flagged = flagged_students(gradebook, name)
     results = {outcome.student: outcome.result for outcome in outcomes if outcome.result}

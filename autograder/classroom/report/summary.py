@@ -5,7 +5,7 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from autograder.classroom.term.outcomes import Marks, Outcome
+from autograder.classroom.term.outcomes import Marks, StudentOutcome
 from autograder.classroom.wording import question_name, without_points
 
 MOST_BARS = 21
@@ -51,7 +51,7 @@ def distribution(scores: list[float], points: float) -> Distribution | None:
     return Distribution(bars, width, len(scores), statistics.fmean(scores), quartiles)
 
 
-def tasks(marks: Marks, outcomes: list[Outcome]) -> list[Task]:
+def tasks(marks: Marks, outcomes: list[StudentOutcome]) -> list[Task]:
     found = []
     for master in marks.assignment.masters:
         for cell in master.cells:
@@ -63,7 +63,7 @@ def tasks(marks: Marks, outcomes: list[Outcome]) -> list[Task]:
     return found
 
 
-def slips(marks: Marks, outcomes: list[Outcome]) -> list[Slip]:
+def slips(marks: Marks, outcomes: list[StudentOutcome]) -> list[Slip]:
     """The known mistakes that were made, the commonest first."""
     students = defaultdict(list)
     hints: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
@@ -77,7 +77,7 @@ def slips(marks: Marks, outcomes: list[Outcome]) -> list[Slip]:
     return sorted(found, key=lambda slip: -len(slip.students))
 
 
-def repairs(outcomes: list[Outcome]) -> list[tuple[str, list[str]]]:
+def repairs(outcomes: list[StudentOutcome]) -> list[tuple[str, list[str]]]:
     """Each repair or incident with its students, the commonest first."""
     students = defaultdict(list)
     for outcome in outcomes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from nbgrader.api import Gradebook
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from autograder.classroom.store import settings
+from autograder.classroom.store.settings import Settings
 from autograder.engine.notebooks.loading import load_assignment
 from autograder.engine.notebooks.master import Assignment
 from autograder.lms.names import squashed
@@ -77,34 +79,56 @@ class Classroom:
     def assignment_names(self) -> list[str]:
         return sorted({path.parent.name for path in self.root.glob("source/[!.]*/[!.]*.ipynb")})
 
-    def require(self, name: str) -> None:
+    def coursework(self, name: str) -> "Coursework":
         if name not in (names := self.assignment_names()):
             raise CourseError(f"This class has no assignment {name!r}. It has: {', '.join(names) or 'none'}.")
+        return Coursework(self, name)
 
-    def assignment(self, name: str) -> Assignment:
-        self.require(name)
-        return load_assignment(self.root / "source" / name, config=self.config)
-
-    def students(self, name: str) -> list[str]:
-        """The ids of those who have handed in an assignment."""
-        return sorted(path.name for path in self.root.glob("submitted/[!.]*") if (path / name).is_dir())
+    def all_coursework(self) -> list["Coursework"]:
+        return [Coursework(self, name) for name in self.assignment_names()]
 
     @property
     def database(self) -> Path:
         return self.root / "gradebook.db"
 
-    def submitted(self, name: str, student: str) -> Path:
-        return self.root / "submitted" / student / name
 
-    def attempts(self, name: str, student: str) -> Path:
+@dataclass(frozen=True)
+class Coursework:
+    """One assignment in one class, such as this term's hw1. `Classroom.coursework(name)` makes one."""
+
+    classroom: Classroom
+    name: str
+
+    @cached_property
+    def assignment(self) -> Assignment:
+        """The class's own copy of the source notebooks and private files, read on first use."""
+        return load_assignment(self.folder("source"), config=self.classroom.config)
+
+    @property
+    def settings(self) -> Settings:
+        return self.classroom.settings
+
+    def students(self) -> list[str]:
+        """The ids of the students who have handed it in."""
+        folders = self.classroom.root.glob("submitted/[!.]*")
+        return sorted(folder.name for folder in folders if (folder / self.name).is_dir())
+
+    def folder(self, kind: str) -> Path:
+        """Its part of a folder that is divided by assignment: `folder("private")` is `private/hw1`."""
+        return self.classroom.root / kind / self.name
+
+    def submitted(self, student: str) -> Path:
+        return self.classroom.root / "submitted" / student / self.name
+
+    def attempts(self, student: str) -> Path:
         """Holds the submissions that later ones have replaced, in folders 1, 2 and so on."""
-        return self.root / "attempts" / student / name
+        return self.classroom.root / "attempts" / student / self.name
 
-    def autograded(self, name: str, student: str) -> Path:
-        return self.root / "autograded" / student / name
+    def autograded(self, student: str) -> Path:
+        return self.classroom.root / "autograded" / student / self.name
 
-    def feedback(self, name: str, student: str) -> Path:
-        return self.root / "feedback" / student / name
+    def feedback(self, student: str) -> Path:
+        return self.classroom.root / "feedback" / student / self.name
 
-    def record(self, name: str, student: str) -> Path:
-        return self.root / "records" / name / f"{student}.json"
+    def record(self, student: str) -> Path:
+        return self.folder("records") / f"{student}.json"

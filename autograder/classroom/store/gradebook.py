@@ -9,7 +9,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import bindparam, select
 
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Coursework
 from autograder.engine.notebooks.master import Assignment, Master, MasterCell, Role
 from autograder.results import Result
 from course.errors import CourseError
@@ -140,7 +140,7 @@ def _find(gradebook: api.Gradebook, name: str, student: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Standing:
+class StoredMarks:
     """One student's marks as they stand, with people's marks laid over the automatic ones."""
 
     scores: dict[Key, float | None]  # None while a mark is awaited
@@ -172,10 +172,10 @@ GRADES = _one_students(
 COMMENTS = _one_students(api.Comment, api.Comment.manual_comment)
 
 
-def standing(gradebook: api.Gradebook, name: str, student: str) -> Standing:
+def stored_marks(gradebook: api.Gradebook, name: str, student: str) -> StoredMarks:
     whose = {"name": name, "student": student}
     grades, comments = (gradebook.db.execute(query, whose).all() for query in (GRADES, COMMENTS))
-    return Standing(
+    return StoredMarks(
         {(row[0], row[1]): None if row.needs_manual_grade else row.score for row in grades},
         {(row[0], row[1]): row.manual_score for row in grades if row.manual_score is not None},
         sum(row.extra_credit or 0.0 for row in grades),
@@ -204,10 +204,12 @@ def submitted_notebooks(gradebook: api.Gradebook, name: str) -> list[tuple[str, 
     return sorted((notebook, student, lacks) for student, notebook, lacks in rows)
 
 
-def due_time(classroom: Classroom, gradebook: api.Gradebook, name: str) -> datetime | None:
+def due_time(coursework: Coursework, gradebook: api.Gradebook) -> datetime | None:
     """The settings' due time, or else one that was set with nbgrader, which keeps it in UTC."""
-    stored = gradebook.db.query(api.Assignment.duedate).filter(api.Assignment.name == name).scalar()
-    return classroom.settings.due.get(name) or (stored and stored.replace(tzinfo=UTC))
+    stored = (
+        gradebook.db.query(api.Assignment.duedate).filter(api.Assignment.name == coursework.name).scalar()
+    )
+    return coursework.settings.due.get(coursework.name) or (stored and stored.replace(tzinfo=UTC))
 
 
 def flagged_students(gradebook: api.Gradebook, name: str) -> set[str]:

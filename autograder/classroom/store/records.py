@@ -4,7 +4,7 @@ import base64
 import json
 from dataclasses import asdict, dataclass
 
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Coursework
 from autograder.results import Answer, Mark, Result
 from course.storage.files import write
 
@@ -15,7 +15,7 @@ class Record:
     fingerprint: str  # of all that went into the result; empty while the student still has to be graded
 
 
-def write_record(classroom: Classroom, name: str, student: str, record: Record) -> None:
+def write_record(coursework: Coursework, student: str, record: Record) -> None:
     result = record.result
     stored = {
         "fingerprint": record.fingerprint,
@@ -27,13 +27,13 @@ def write_record(classroom: Classroom, name: str, student: str, record: Record) 
         ],
         "answers": [asdict(answer) for answer in result.answers],
     }
-    write(classroom.record(name, student), json.dumps(stored, indent=1))
+    write(coursework.record(student), json.dumps(stored, indent=1))
 
 
-def read_record(classroom: Classroom, name: str, student: str) -> Record | None:
+def read_record(coursework: Coursework, student: str) -> Record | None:
     """None if there is no record, or a damaged one: grading again makes it anew."""
     try:
-        stored = json.loads(classroom.record(name, student).read_bytes())
+        stored = json.loads(coursework.record(student).read_bytes())
         marks = [
             Mark(**m | {"picture": m["picture"] and base64.b64decode(m["picture"])}) for m in stored["marks"]
         ]

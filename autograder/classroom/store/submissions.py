@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from nbgrader.utils import parse_utc
 
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.engine.notebooks.submission import check_size, is_clutter
 from autograder.limits import Limits
 from course.errors import CourseError
@@ -20,9 +20,8 @@ RECEIPT = ".receipt.json"  # what the download said of an attempt; not among the
 Files = Mapping[str, bytes | Path]  # by relative path, with forward slashes
 
 
-def take_in(
-    classroom: Classroom,
-    name: str,
+def store_submission(
+    coursework: Coursework,
     student: str,
     files: Files,
     timestamp: datetime | None = None,
@@ -50,24 +49,24 @@ def take_in(
         utc = timestamp.astimezone(UTC) if timestamp.tzinfo else timestamp
         files[TIMESTAMP] = f"{utc:%Y-%m-%d %H:%M:%S.%f} UTC".encode()
 
-    target = classroom.submitted(name, student)
+    classroom, target = coursework.classroom, coursework.submitted(student)
     with classroom.locked():
         if not counts:
-            lay_out(classroom, files, receipt).rename(next_numbered(classroom.attempts(name, student)))
+            write_draft(classroom, files, receipt).rename(next_numbered(coursework.attempts(student)))
             return True
         if target.is_dir() and digest(files_in(target)) == digest(files):
             if receipt:
                 write(target / RECEIPT, receipt)
             return False
-        draft = lay_out(classroom, files, receipt)
+        draft = write_draft(classroom, files, receipt)
         if target.exists():
-            target.rename(next_numbered(classroom.attempts(name, student)))
+            target.rename(next_numbered(coursework.attempts(student)))
         target.parent.mkdir(parents=True, exist_ok=True)
         draft.rename(target)
     return True
 
 
-def lay_out(classroom: Classroom, files: Files, receipt: bytes | None) -> Path:
+def write_draft(classroom: Classroom, files: Files, receipt: bytes | None) -> Path:
     """Write an attempt into a draft folder, which one rename then puts in its place."""
     draft = classroom.root / ".incoming"
     shutil.rmtree(draft, ignore_errors=True)

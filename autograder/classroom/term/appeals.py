@@ -7,7 +7,7 @@ from nbgrader.api import MissingEntry
 
 from autograder.classroom.grading import files_fingerprint, tests_fingerprint
 from autograder.classroom.intake.roster import Roster
-from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.classroom.store.gradebook import due_time
 from autograder.classroom.store.history import log_event, log_marks, log_outside_changes
 from autograder.classroom.term.decisions import Decisions, Extension, SetMark, read_decisions, write_decisions
@@ -18,56 +18,58 @@ from course.errors import CourseError
 
 
 @contextmanager
-def deciding(classroom: Classroom) -> Iterator[Decisions]:
+def editing_decisions(classroom: Classroom) -> Iterator[Decisions]:
     with classroom.locked():
         decisions = read_decisions(classroom)
         yield decisions
         write_decisions(classroom, decisions)
 
 
-def extend(classroom: Classroom, name: str, student: str, extension: Extension | None, why: str) -> str:
+def extend(coursework: Coursework, student: str, extension: Extension | None, why: str) -> str:
     """Grant an extension, in place of any earlier one, or with None withdraw it. Return what was done."""
-    with deciding(classroom) as decisions, classroom.gradebook() as gradebook:
+    classroom, name = coursework.classroom, coursework.name
+    with editing_decisions(classroom) as decisions, classroom.gradebook() as gradebook:
         decisions.on(name).extensions.pop(student, None)
         what = "extension withdrawn"
         if extension:
             decisions.on(name).extensions[student] = extension
-            limit = deadline(classroom.settings, due_time(classroom, gradebook, name), extension)
+            limit = deadline(classroom.settings, due_time(coursework, gradebook), extension)
             what = (
                 f"extended to {classroom.settings.show(limit)}"
                 if limit
                 else f"extended by {extension.days:g} days"
             )
-        log_event(classroom, name, student, what, why)
+        log_event(coursework, student, what, why)
     return what
 
 
-def approve_project(classroom: Classroom, student: str, homework: str | None, why: str) -> None:
+def approve_project(classroom: Classroom, student: str, homework: Coursework | None, why: str) -> None:
     settings = classroom.settings
-    classroom.require(settings.project)
-    if homework in (settings.project, *settings.practice):
-        raise CourseError(f"The project replaces a homework that counts, and {homework} is not one.")
-    with deciding(classroom) as decisions:
+    classroom.coursework(settings.project)  # refuses a class that has no project
+    if homework and homework.name in (settings.project, *settings.practice):
+        raise CourseError(f"The project replaces a homework that counts, and {homework.name} is not one.")
+    with editing_decisions(classroom) as decisions:
         if earlier := decisions.projects.pop(student, None):
-            log_event(classroom, earlier, student, "no longer replaced by the project", why)
+            log_event(Coursework(classroom, earlier), student, "no longer replaced by the project", why)
         if homework:
-            decisions.projects[student] = homework
-            log_event(classroom, homework, student, "replaced by the project", why)
+            decisions.projects[student] = homework.name
+            log_event(homework, student, "replaced by the project", why)
 
 
 def set_mark(
-    classroom: Classroom, name: str, student: str, question: str | None, points: float | None, why: str
+    coursework: Coursework, student: str, question: str | None, points: float | None, why: str
 ) -> None:
     """Set one question's mark, as formgrader would, or with no question the whole mark. None takes it back."""
+    classroom, name = coursework.classroom, coursework.name
     with classroom.locked(), classroom.gradebook() as gradebook:
-        marks = Marks(classroom, gradebook, Roster(classroom), name)
+        marks = Marks(coursework, gradebook, Roster(classroom))
         if question and question not in marks.questions:
             raise CourseError(f"{name} has no question {question!r}. It has: {', '.join(marks.questions)}.")
         most = marks.questions[question] if question else marks.points
         if points is not None and not 0 <= points <= most:
             raise CourseError(f"{question or name} is marked from 0 to {number(most)}, not {points:g}.")
         if not question:
-            return _set_whole_mark(classroom, name, student, points, why)
+            return _set_whole_mark(coursework, student, points, why)
         notebook, _, cell = question.rpartition("/")
         try:
             grade = gradebook.find_grade(cell, notebook or name, name, student)
@@ -75,24 +77,24 @@ def set_mark(
             raise CourseError(
                 f"{student} has no graded {question}. Grade first, or set the whole mark."
             ) from None
-        log_outside_changes(classroom, gradebook, name, student)
+        log_outside_changes(coursework, gradebook, student)
         grade.manual_score, grade.needs_manual_grade = points, points is None and grade.auto_score is None
         gradebook.db.commit()
-        log_marks(classroom, gradebook, name, student, f"adjusted: {why}")
+        log_marks(coursework, gradebook, student, f"adjusted: {why}")
 
 
-def _set_whole_mark(classroom: Classroom, name: str, student: str, points: float | None, why: str) -> None:
-    with deciding(classroom) as decisions:
-        decisions.on(name).marks.pop(student, None)
+def _set_whole_mark(coursework: Coursework, student: str, points: float | None, why: str) -> None:
+    with editing_decisions(coursework.classroom) as decisions:
+        decisions.on(coursework.name).marks.pop(student, None)
         if points is not None:
-            handed_in = classroom.submitted(name, student).is_dir()
-            files = files_fingerprint(classroom, name, student) if handed_in else ""
-            decisions.on(name).marks[student] = SetMark(points, files)
+            handed_in = coursework.submitted(student).is_dir()
+            files = files_fingerprint(coursework, student) if handed_in else ""
+            decisions.on(coursework.name).marks[student] = SetMark(points, files)
         what = "whole mark taken back" if points is None else f"whole mark set to {number(points)}"
-        log_event(classroom, name, student, what, why)
+        log_event(coursework, student, what, why)
 
 
-def spare_the_others(classroom: Classroom, name: str) -> None:
+def keep_other_students_marks(coursework: Coursework) -> None:
     """After a regrade of chosen students, the marks that the rest got from earlier tests still stand."""
-    with deciding(classroom) as decisions:
-        decisions.on(name).regraded_singly = tests_fingerprint(classroom, classroom.assignment(name))
+    with editing_decisions(coursework.classroom) as decisions:
+        decisions.on(coursework.name).regraded_singly = tests_fingerprint(coursework)

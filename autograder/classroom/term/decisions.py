@@ -26,7 +26,7 @@ class SetMark:
 
 
 @dataclass
-class Rulings:
+class AssignmentDecisions:
     """For one assignment, by student."""
 
     extensions: dict[str, Extension] = field(default_factory=dict)
@@ -37,11 +37,11 @@ class Rulings:
 
 @dataclass
 class Decisions:
-    assignments: dict[str, Rulings] = field(default_factory=dict)
+    assignments: dict[str, AssignmentDecisions] = field(default_factory=dict)
     projects: dict[str, str] = field(default_factory=dict)  # by student, the homework that it replaces
 
-    def on(self, name: str) -> Rulings:
-        return self.assignments.setdefault(name, Rulings())
+    def on(self, name: str) -> AssignmentDecisions:
+        return self.assignments.setdefault(name, AssignmentDecisions())
 
 
 def read_decisions(classroom: Classroom) -> Decisions:

@@ -8,12 +8,12 @@ from functools import cached_property
 from nbgrader import api
 
 from autograder.classroom.grading import files_fingerprint, tests_fingerprint
-from autograder.classroom.intake.attempts import all_attempts, counting, set_aside
+from autograder.classroom.intake.attempts import all_attempts, current_attempt, other_attempts
 from autograder.classroom.intake.collecting import unmatched
 from autograder.classroom.intake.matching import match
 from autograder.classroom.intake.roster import Roster
-from autograder.classroom.store.folder import Classroom
-from autograder.classroom.store.gradebook import Standing, due_time, standing
+from autograder.classroom.store.folder import Coursework
+from autograder.classroom.store.gradebook import StoredMarks, due_time, stored_marks
 from autograder.classroom.store.records import read_record
 from autograder.classroom.term.decisions import read_decisions
 from autograder.classroom.term.lateness import deadline, lateness
@@ -53,7 +53,7 @@ class Status(Enum):
 
 
 @dataclass
-class Outcome:
+class StudentOutcome:
     student: str
     status: Status = Status.MARKED
     mark: float | None = None
@@ -78,31 +78,31 @@ Verdict = tuple[Status, float | None, str]  # with the mark, and a remark
 class Marks:
     """One assignment's outcomes, worked out afresh from the gradebook, the settings and the decisions."""
 
-    def __init__(self, classroom: Classroom, gradebook: api.Gradebook, roster: Roster, name: str) -> None:
-        self.classroom, self.gradebook, self.name = classroom, gradebook, name
-        self.assignment = classroom.assignment(name)
+    def __init__(self, coursework: Coursework, gradebook: api.Gradebook, roster: Roster) -> None:
+        self.coursework, self.gradebook, self.name = coursework, gradebook, coursework.name
+        self.assignment = coursework.assignment
         self.questions = {
-            question_name((master.name, cell.name), name): cell.points
+            question_name((master.name, cell.name), self.name): cell.points
             for master in self.assignment.masters
             for cell in master.cells
             if cell.points is not None
         }
         self.points = sum(self.questions.values())
-        self.due = due_time(classroom, gradebook, name)
-        self.unmatched = unmatched(classroom, name)
+        self.due = due_time(coursework, gradebook)
+        self.unmatched = unmatched(coursework)
         self._claimed = {p.id for held in self.unmatched for p in match(roster, held.receipt).candidates}
-        self._decisions = read_decisions(classroom)
-        self._rulings = self._decisions.on(name)
-        self._tests = tests_fingerprint(classroom, self.assignment)
+        self._decisions = read_decisions(coursework.classroom)
+        self._decided = self._decisions.on(self.name)
+        self._tests = tests_fingerprint(coursework)
 
-    def outcome(self, student: str) -> Outcome:
-        outcome, attempt = Outcome(student), counting(self.classroom, self.name, student)
+    def outcome(self, student: str) -> StudentOutcome:
+        outcome, attempt = StudentOutcome(student), current_attempt(self.coursework, student)
         files = tests = ""
-        marked = standing(self.gradebook, self.name, student)
+        marked = stored_marks(self.gradebook, self.name, student)
         if attempt:
             outcome.receipt = attempt.receipt
-            files = files_fingerprint(self.classroom, self.name, student)
-            record = read_record(self.classroom, self.name, student)
+            files = files_fingerprint(self.coursework, student)
+            record = read_record(self.coursework, student)
             scores = marked.scores
             graded_files, _, tests = record.fingerprint.partition(" ") if record else ("", "", "")
             # A record with no fingerprint and a flag is the grader's own failure, which a person may mark.
@@ -114,15 +114,15 @@ class Marks:
         )
         return outcome
 
-    def _ruled(self, outcome: Outcome, files: str) -> Verdict | None:
-        student, is_project = outcome.student, self.name == self.classroom.settings.project
-        if student in self._rulings.excused:
+    def _ruled(self, outcome: StudentOutcome, files: str) -> Verdict | None:
+        student, is_project = outcome.student, self.name == self.coursework.settings.project
+        if student in self._decided.excused:
             return Status.EXCUSED, None, ""
         if self._decisions.projects.get(student) == self.name:
             return Status.REPLACED, None, ""
         if is_project and student not in self._decisions.projects:
             return Status.NO_PROJECT, None, "one was handed in" if outcome.receipt else ""
-        if ruling := self._rulings.marks.get(student):
+        if ruling := self._decided.marks.get(student):
             if ruling.files == files:
                 return Status.SET, ruling.points, ""
             return Status.DOUBTFUL, None, "the whole mark was set before this attempt came: `adjust` it again"
@@ -130,12 +130,12 @@ class Marks:
             return Status.UNMATCHED, None, ""
         return None
 
-    def _absent(self, outcome: Outcome) -> Verdict | None:
+    def _absent(self, outcome: StudentOutcome) -> Verdict | None:
         if outcome.receipt:
             return None
-        if set_aside(self.classroom, self.name, outcome.student):  # a kill came between two renames
+        if other_attempts(self.coursework, outcome.student):  # a kill came between two renames
             return Status.DOUBTFUL, None, "no attempt counts: choose one with `attempts --use`"
-        settings, extension = self.classroom.settings, self._rulings.extensions.get(outcome.student)
+        settings, extension = self.coursework.settings, self._decided.extensions.get(outcome.student)
         if limit := deadline(settings, self.due, extension):
             if limit > datetime.now(UTC):
                 return Status.EXTENDED if extension else Status.NOT_DUE, None, f"until {settings.show(limit)}"
@@ -148,13 +148,13 @@ class Marks:
     @cached_property
     def _last_download(self) -> datetime | None:
         """When a download from the LMS was last taken in. It holds nothing handed in after that."""
-        students = self.classroom.students(self.name)
-        receipts = [kept.receipt for s in students for kept in all_attempts(self.classroom, self.name, s)]
+        students = self.coursework.students()
+        receipts = [kept.receipt for s in students for kept in all_attempts(self.coursework, s)]
         return max((r.collected for r in receipts if r.collected and r.source != FOLDER), default=None)
 
-    def _handed_in(self, outcome: Outcome, marked: Standing, tests: str) -> Verdict:
+    def _handed_in(self, outcome: StudentOutcome, marked: StoredMarks, tests: str) -> Verdict:
         assert outcome.receipt
-        settings, extension = self.classroom.settings, self._rulings.extensions.get(outcome.student)
+        settings, extension = self.coursework.settings, self._decided.extensions.get(outcome.student)
         late = lateness(settings, self.due, extension, outcome.receipt)
         penalty, remarks = late.penalty(settings), [late.remark]
         if penalty is None and outcome.receipt.handed_in:
@@ -178,17 +178,17 @@ class Marks:
         return Status.MARKED if late.days == 0 else Status.LATE, mark, "; ".join(filter(None, remarks))
 
     def _has_punctual_attempt(self, student: str) -> bool:
-        extension = self._rulings.extensions.get(student)
-        receipts = [kept.receipt for kept in set_aside(self.classroom, self.name, student)]
+        extension = self._decided.extensions.get(student)
+        receipts = [kept.receipt for kept in other_attempts(self.coursework, student)]
         known = [receipt for receipt in receipts if receipt.handed_in or receipt.source == "canvas"]
-        return any(lateness(self.classroom.settings, self.due, extension, r).days == 0 for r in known)
+        return any(lateness(self.coursework.settings, self.due, extension, r).days == 0 for r in known)
 
-    def _fault(self, outcome: Outcome, marked: Standing, tests: str) -> Verdict | None:
+    def _fault(self, outcome: StudentOutcome, marked: StoredMarks, tests: str) -> Verdict | None:
         awaited = [question for question, score in outcome.scores.items() if score is None]
         if outcome.result is None:
             return Status.UNGRADED, None, ""
         unseen = len(self.questions) > len(outcome.result.marks)  # a question was added
-        if tests not in ("", self._tests) and (unseen or self._rulings.regraded_singly != self._tests):
+        if tests not in ("", self._tests) and (unseen or self._decided.regraded_singly != self._tests):
             return Status.UNGRADED, None, "the tests or settings have changed since"
         if awaited and outcome.result.flags:
             return Status.UNREADABLE, None, " ".join(outcome.result.flags)

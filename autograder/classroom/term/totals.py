@@ -26,10 +26,10 @@ class Term:
 
 def term_totals(classroom: Classroom, gradebook: Gradebook, roster: Roster) -> Term:
     settings = classroom.settings
-    counted = [name for name in classroom.assignment_names() if name not in settings.practice]
-    homeworks = {name: Marks(classroom, gradebook, roster, name) for name in counted}
+    counted = [each for each in classroom.all_coursework() if each.name not in settings.practice]
+    homeworks = {each.name: Marks(each, gradebook, roster) for each in counted}
     project = homeworks.pop(settings.project, None)
-    begun = {name for name in counted if classroom.students(name)}
+    begun = {each.name for each in counted if each.students()}
     people = [person for person in roster.people.values() if not person.left]
     return Term(
         {name: marks.points for name, marks in homeworks.items()},

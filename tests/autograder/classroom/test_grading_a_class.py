@@ -24,9 +24,9 @@ from autograder.classroom import grading
 from autograder.classroom.creation import create_class
 from autograder.classroom.feedback import refresh_feedback
 from autograder.classroom.grading import grade_class
-from autograder.classroom.store.gradebook import standing
+from autograder.classroom.store.gradebook import stored_marks
 from autograder.classroom.store.records import read_record
-from autograder.classroom.store.submissions import take_in
+from autograder.classroom.store.submissions import store_submission
 from autograder.engine.batches import Recipe
 from course.errors import CourseError
 
@@ -57,14 +57,16 @@ def warm(small_grader, monkeypatch):
 
 def hand_in(classroom, **copies):
     for student, copy in copies.items():
-        take_in(
-            classroom, "steps", student, {"steps.ipynb": copy if isinstance(copy, bytes) else copy.bytes()}
+        store_submission(
+            classroom.coursework("steps"),
+            student,
+            {"steps.ipynb": copy if isinstance(copy, bytes) else copy.bytes()},
         )
 
 
 def marks(classroom, student):
     with classroom.gradebook() as gradebook:
-        return {cell: score for (_, cell), score in standing(gradebook, "steps", student).scores.items()}
+        return {cell: score for (_, cell), score in stored_marks(gradebook, "steps", student).scores.items()}
 
 
 def mark_by_hand(classroom, student, score, comment=None):
@@ -76,7 +78,7 @@ def mark_by_hand(classroom, student, score, comment=None):
 
 
 def page(classroom, student):
-    return (classroom.feedback("steps", student) / "steps.html").read_text(encoding="utf-8")
+    return (classroom.coursework("steps").feedback(student) / "steps.html").read_text(encoding="utf-8")
 
 
 def test_a_class_is_private_and_its_release_holds_no_secret(classroom):
@@ -87,10 +89,10 @@ def test_a_class_is_private_and_its_release_holds_no_secret(classroom):
 
 def test_nbgrader_reads_what_was_written(classroom, warm):
     when = datetime(2026, 10, 1, 21, 5, tzinfo=UTC)
-    take_in(classroom, "steps", "ada", {"steps.ipynb": small(double=WRONG).bytes()}, when)
+    store_submission(classroom.coursework("steps"), "ada", {"steps.ipynb": small(double=WRONG).bytes()}, when)
     hand_in(classroom, blank=Copy(SMALL), broken=b"{")
     originals = {path: path.read_bytes() for path in classroom.root.glob("submitted/*/steps/*")}
-    assert sorted(grade_class(classroom, "steps").graded) == ["ada", "blank", "broken"]
+    assert sorted(grade_class(classroom.coursework("steps")).graded) == ["ada", "blank", "broken"]
 
     api = NbGraderAPI(CourseDirectory(root=str(classroom.root)))
     assert api.get_autograded_students("steps") == {"ada", "blank", "broken"}
@@ -111,16 +113,16 @@ def test_nbgrader_reads_what_was_written(classroom, warm):
 
 def test_only_what_changed_is_graded_again(classroom, warm):
     hand_in(classroom, ada=small(double=WRONG), bob=small())
-    grade_class(classroom, "steps")
-    assert grade_class(classroom, "steps").graded == []
+    grade_class(classroom.coursework("steps"))
+    assert grade_class(classroom.coursework("steps")).graded == []
     hand_in(classroom, ada=small(), bob=small())
-    assert grade_class(classroom, "steps").graded == ["ada"]
+    assert grade_class(classroom.coursework("steps")).graded == ["ada"]
     assert marks(classroom, "ada") == FULL | {"why": None}
 
 
 def test_tests_can_be_added_mended_and_removed_after_marking(classroom, warm):
     hand_in(classroom, ada=small(double="def double(x): return 2 * abs(x)"))
-    grade_class(classroom, "steps")
+    grade_class(classroom.coursework("steps"))
     mark_by_hand(classroom, "ada", 0.5, "Nearly.")
     cells = [cell for cell in SMALL if cell is not SMALL[10]]
     cells[4:5] = [
@@ -128,25 +130,25 @@ def test_tests_can_be_added_mended_and_removed_after_marking(classroom, warm):
         check("sign_test", 1, "assert double(-1) == -2"),
     ]
     write_source(classroom.root, "steps", cells)
-    assert grade_class(classroom, "steps").graded == ["ada"]
+    assert grade_class(classroom.coursework("steps")).graded == ["ada"]
     assert marks(classroom, "ada") == {"double_test": 5, "sign_test": 0, "solve_test": 3, "why": 0.5}
     assert "Nearly." in page(classroom, "ada")
 
     write_source(classroom.root, "steps", cells[:-1])
     with pytest.raises(CourseError, match=r"why is gone.*people have marked it"):
-        grade_class(classroom, "steps")
+        grade_class(classroom.coursework("steps"))
     assert marks(classroom, "ada")["why"] == 0.5
 
 
 def test_a_manual_mark_is_questioned_only_if_its_answer_changes(classroom, warm):
     hand_in(classroom, ada=small(double=WRONG))
-    grade_class(classroom, "steps")
+    grade_class(classroom.coursework("steps"))
     mark_by_hand(classroom, "ada", 1)
     hand_in(classroom, ada=small())
-    grade_class(classroom, "steps")
+    grade_class(classroom.coursework("steps"))
     assert marks(classroom, "ada")["why"] == 1
     hand_in(classroom, ada=small(why="Something else."))
-    grade_class(classroom, "steps")
+    grade_class(classroom.coursework("steps"))
     assert marks(classroom, "ada")["why"] is None
     with classroom.gradebook() as gradebook:
         assert gradebook.find_grade("why", "steps", "steps", "ada").manual_score == 1
@@ -163,10 +165,12 @@ def test_a_students_text_stays_text_and_hidden_tests_stay_hidden(classroom, warm
     )
     copy.add(prose(attack), after="setup").cells[0].source += attack
     copy.add(prose(attack), after="setup").cells[2].cell_type = "raw"
-    take_in(classroom, "steps", "<b>ada", {"<img onerror=alert(1) src=x>.ipynb": copy.bytes()})
-    grade_class(classroom, "steps")
+    store_submission(
+        classroom.coursework("steps"), "<b>ada", {"<img onerror=alert(1) src=x>.ipynb": copy.bytes()}
+    )
+    grade_class(classroom.coursework("steps"))
     mark_by_hand(classroom, "<b>ada", 1, attack)
-    refresh_feedback(classroom, "steps")
+    refresh_feedback(classroom.coursework("steps"))
 
     feedback = BeautifulSoup(page(classroom, "<b>ada"), "html.parser")
     assert not feedback.select("script, img, b, link, a:not([href^='#'])")
@@ -174,17 +178,17 @@ def test_a_students_text_stays_text_and_hidden_tests_stay_hidden(classroom, warm
     assert [formula.text for formula in feedback.select(".written math, .comment math")] == ["a<b"] * 2
     assert SECRET not in str(feedback) and "close(A @ x" not in feedback.text
     staff = HTMLExporter(template_name="basic").from_filename(
-        classroom.autograded("steps", "<b>ada") / "steps.ipynb"
+        classroom.coursework("steps").autograded("<b>ada") / "steps.ipynb"
     )[0]
     assert not BeautifulSoup(staff, "html.parser").select("script, img, [onerror], [href^='javascript:']")
 
 
 def test_an_oversized_submission_is_flagged_without_being_read(classroom, warm):
     hand_in(classroom, ada=small())
-    with (classroom.submitted("steps", "ada") / "video.mp4").open("wb") as file:
+    with (classroom.coursework("steps").submitted("ada") / "video.mp4").open("wb") as file:
         file.truncate(51 * 2**20)
-    grade_class(classroom, "steps")
-    assert "limit of 50 MB" in read_record(classroom, "steps", "ada").result.flags[0]
+    grade_class(classroom.coursework("steps"))
+    assert "limit of 50 MB" in read_record(classroom.coursework("steps"), "ada").result.flags[0]
 
 
 def test_a_fault_in_the_grader_flags_one_submission_and_is_retried(classroom, small_grader, monkeypatch):
@@ -193,20 +197,27 @@ def test_a_fault_in_the_grader_flags_one_submission_and_is_retried(classroom, sm
 
     monkeypatch.setattr(Recipe, "grader", lambda recipe: type("Faulty", (), {"grade": grade, "close": bool}))
     hand_in(classroom, ada=small(why="trips"), bob=small())
-    grade_class(classroom, "steps")
+    grade_class(classroom.coursework("steps"))
     assert set(marks(classroom, "ada").values()) == {None} and marks(classroom, "bob")["solve_test"] == 3
-    assert grade_class(classroom, "steps").graded == ["ada"]
+    assert grade_class(classroom.coursework("steps")).graded == ["ada"]
 
 
 def contents(classroom):
     """All that grading produces."""
-    students = classroom.students("steps")
+    students = classroom.coursework("steps").students()
     with closing(sqlite3.connect(classroom.database)) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert connection.execute("SELECT count(*) FROM grade").fetchone() == (4 * len(students),)
-    notebooks = {s: (classroom.autograded("steps", s) / "steps.ipynb").read_bytes() for s in students}
+    notebooks = {
+        s: (classroom.coursework("steps").autograded(s) / "steps.ipynb").read_bytes() for s in students
+    }
     return {
-        s: (marks(classroom, s), page(classroom, s), notebooks[s], read_record(classroom, "steps", s))
+        s: (
+            marks(classroom, s),
+            page(classroom, s),
+            notebooks[s],
+            read_record(classroom.coursework("steps"), s),
+        )
         for s in students
     }
 
@@ -220,10 +231,10 @@ def test_a_run_that_stops_between_any_two_writes_resumes(classroom, warm, monkey
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(grading, step, stop)
-        grade_class(classroom, "steps")
-    assert grade_class(classroom, "steps").graded == ["ada"]
+        grade_class(classroom.coursework("steps"))
+    assert grade_class(classroom.coursework("steps")).graded == ["ada"]
     resumed = contents(classroom)
-    grade_class(classroom, "steps", force=True)
+    grade_class(classroom.coursework("steps"), force=True)
     assert contents(classroom) == resumed
 
 
@@ -320,7 +331,7 @@ def test_a_cluster_gives_the_same_marks_with_a_worker_killed_part_way(classroom,
                 killed.append(done)
                 os.kill(busy[0].pid, signal.SIGKILL)
 
-        grade_class(classroom, "steps", scheduler=address, progress=kill_a_busy_worker)
+        grade_class(classroom.coursework("steps"), scheduler=address, progress=kill_a_busy_worker)
         assert killed == [2] and not any(psutil.Process(worker.pid).children() for worker in workers)
     assert {student: marks(classroom, student) for student in deserved} == deserved
 
@@ -329,7 +340,7 @@ def test_a_scheduler_address_that_is_none_is_one_clear_error(classroom):
     pytest.importorskip("distributed")
     hand_in(classroom, ada=small())
     with pytest.raises(CourseError, match="No Dask scheduler answers"):
-        grade_class(classroom, "steps", scheduler="nonsense://127.0.0.1:1")
+        grade_class(classroom.coursework("steps"), scheduler="nonsense://127.0.0.1:1")
 
 
 def nbgrader(classroom, *arguments, prelude=""):
@@ -343,7 +354,7 @@ def hand_in_a_trespasser(classroom):
     """Run without the sandbox, its notebook leaves a file in the class."""
     trace = classroom.root / "trace"
     copy = small(double=WRONG).add(f"open({str(trace)!r}, 'w')", after="setup")
-    take_in(classroom, "steps", "ada", {"steps.ipynb": copy.bytes()})
+    store_submission(classroom.coursework("steps"), "ada", {"steps.ipynb": copy.bytes()})
     return trace
 
 
@@ -369,7 +380,9 @@ def test_formgraders_buttons_use_this_grader(classroom, warm):
     mark_by_hand(classroom, "ada", 1, "Good.")
     assert api.generate_feedback("steps")["success"]
     assert "Good." in page(classroom, "ada") and SECRET not in page(classroom, "ada")
-    failed = Validator().validate(str(classroom.submitted("steps", "ada") / "steps.ipynb"))["failed"]
+    failed = Validator().validate(str(classroom.coursework("steps").submitted("ada") / "steps.ipynb"))[
+        "failed"
+    ]
     assert [each["source"] for each in failed] == ["double_test"] and not trace.exists()
 
     write_source(classroom.root, "steps", [*SMALL, check("new_test", 1, "assert double(0) == 0")])

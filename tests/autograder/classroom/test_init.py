@@ -5,7 +5,7 @@ from support.grading import SMALL, answer, check, needs_sandbox, small, write_so
 from typer.testing import CliRunner
 
 from autograder.classroom.creation import create_class
-from autograder.classroom.store.submissions import take_in
+from autograder.classroom.store.submissions import store_submission
 from autograder.cli import app
 from autograder.engine.notebooks.loading import load_assignment
 from autograder.engine.sandbox import confinement
@@ -46,7 +46,7 @@ def test_an_assignments_own_delimiters_keep_its_tests_hidden(tmp_path):
         "c.ClearHiddenTests.begin_test_delimeter = 'SECRET'\nc.ClearHiddenTests.end_test_delimeter = 'OPEN'\n"
     )
     classroom, _ = create_class(tmp_path / "class", tmp_path)
-    assert classroom.assignment("own").masters[0].cells[1].hidden_lines == {1, 2}
+    assert classroom.coursework("own").assignment.masters[0].cells[1].hidden_lines == {1, 2}
     assert "assert" not in (classroom.root / "release/own/own.ipynb").read_text()
 
 
@@ -94,9 +94,9 @@ def test_bad_settings_are_refused(classroom, old, new, cause):
 @needs_sandbox
 def test_with_no_sandbox_only_the_explicit_flag_grades(classroom, monkeypatch):
     monkeypatch.setattr(confinement, "why_unavailable", lambda: "this system is not Linux")
-    take_in(classroom, "steps", "ada", {"steps.ipynb": small().bytes()})
+    store_submission(classroom.coursework("steps"), "ada", {"steps.ipynb": small().bytes()})
     assert "--no-sandbox" in refusal("grade", "steps", "--class", classroom.root)
-    assert not classroom.autograded("steps", "ada").exists()
+    assert not classroom.coursework("steps").autograded("ada").exists()
     assert "9 / 9" in run("grade", "steps", "--class", classroom.root, "--no-sandbox").stdout
 
 

@@ -80,7 +80,7 @@ def test_brightspaces_times(tmp_path, written, hour):
 def test_a_path_that_escapes_refuses_the_whole_zip(ta, path):
     said = ta.run("grade hw1 {} --no-sandbox", ta.zip({"ada/hw1.ipynb": "{}", path: "x"}), fails=True)
     assert "leads outside" in said and "nothing was taken" in said
-    assert not ta.classroom.students("hw1") and not list(ta.folder.parent.rglob("out.txt"))
+    assert not ta.classroom.coursework("hw1").students() and not list(ta.folder.parent.rglob("out.txt"))
 
 
 @pytest.mark.parametrize("own", ["../out.txt", "/out.txt"])

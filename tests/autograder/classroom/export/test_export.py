@@ -80,7 +80,7 @@ def test_a_running_extension_is_not_yet_a_zero(marked):
 
 def test_it_stops_at_ungraded_unreadable_and_unmatched_work(marked):
     uploads = [Upload(TWINS[0], b"%PDF-1.7"), Upload(STRANGER, notebook())]
-    collect(marked.classroom, "hw1", marked.zip(uploads))
+    collect(marked.classroom.coursework("hw1"), marked.zip(uploads))
     assert "Not graded (1):\n  ntwin1" in marked.refused()
     marked.run("grade hw1")
     said = marked.refused()
@@ -93,7 +93,7 @@ def test_it_stops_at_ungraded_unreadable_and_unmatched_work(marked):
 
 
 def test_nobody_gets_a_zero_while_a_strangers_work_could_be_theirs(marked):
-    collect(marked.classroom, "hw1", marked.zip([Upload(STRANGER, notebook())]))
+    collect(marked.classroom.coursework("hw1"), marked.zip([Upload(STRANGER, notebook())]))
     assert marked.export("--partial") == MARKS | {"ntwin1": ""}
     assert marked.table("totals.csv")["ntwin1"]["hw1"] == ""
 
@@ -199,7 +199,9 @@ def test_no_zero_before_the_due_time_or_from_a_download_older_than_it(marked):
 
 def test_no_zero_for_work_that_a_kill_left_set_aside(marked):
     classroom = marked.classroom
-    classroom.submitted("hw1", "jnunez").rename(next_numbered(classroom.attempts("hw1", "jnunez")))
+    classroom.coursework("hw1").submitted("jnunez").rename(
+        next_numbered(classroom.coursework("hw1").attempts("jnunez"))
+    )
     assert "jnunez (José Núñez): no attempt counts" in marked.refused()
     marked.run("attempts hw1 jnunez --use 1")
     assert marked.export() == MARKS

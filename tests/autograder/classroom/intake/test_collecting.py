@@ -23,7 +23,7 @@ from support.lms import (
     notebook,
 )
 
-from autograder.classroom.intake.attempts import counting, set_aside, substitute
+from autograder.classroom.intake.attempts import current_attempt, other_attempts, substitute
 from autograder.classroom.intake.collecting import collect, retry_unmatched, unmatched
 from autograder.classroom.store.submissions import files_in, timestamp_in
 from course.errors import CourseError
@@ -44,7 +44,7 @@ def own(pupils, time=ON_TIME):
 
 
 def give(ta, entries, name="hw1"):
-    return collect(ta.classroom, name, ta.zip(entries), force=True)  # these files are no notebooks
+    return collect(ta.classroom.coursework(name), ta.zip(entries), force=True)  # these files are no notebooks
 
 
 def handed_in(ta, name="hw1"):
@@ -52,7 +52,7 @@ def handed_in(ta, name="hw1"):
 
 
 def held(ta, name="hw1"):
-    return [each.folder.name for each in unmatched(ta.classroom, name)]
+    return [each.folder.name for each in unmatched(ta.classroom.coursework(name))]
 
 
 def as_sent(pupils):
@@ -64,7 +64,7 @@ def test_work_reaches_its_student_and_a_stranger_waits(on_each):
     assert handed_in(on_each) == as_sent([ADA, JOSE, GUS])
     assert [account[-3:] for account in held(on_each)] == ["999"]
     on_each.run("roster {}", on_each.grade_file([*EVERYONE, STRANGER]))
-    retry_unmatched(on_each.classroom, "hw1")
+    retry_unmatched(on_each.classroom.coursework("hw1"))
     assert (handed_in(on_each), held(on_each)) == (as_sent([ADA, JOSE, GUS, STRANGER]), [])
 
 
@@ -73,7 +73,7 @@ def test_the_newest_attempt_counts_in_whatever_order_the_zips_come(on_each):
     new = [give(on_each, versions[day] + own([JOSE] * (day == 0))).new for day in (0, 2, 1, 2, 0)]
     assert new == [{"agood", "jnunez"}, {"agood"}, {"agood"}, set(), set()]
     assert handed_in(on_each) == {"agood": "v2", "jnunez": "jnunez"}
-    earlier = set_aside(on_each.classroom, "hw1", "agood")
+    earlier = other_attempts(on_each.classroom.coursework("hw1"), "agood")
     assert [(kept.folder / "hw1.ipynb").read_text() for kept in earlier] == ["v0", "v1"]
 
 
@@ -92,7 +92,7 @@ def test_brightspace_orders_by_time_and_not_by_name(ta):
     times = [datetime(2026, 10, 1, 10, 30), datetime(2026, 10, 1, 13, 5), datetime(2026, 9, 30, 23, 0)]
     give(ta, [Upload(ADA, f"{time}".encode(), time) for time in times])
     assert handed_in(ta) == {"agood": "2026-10-01 13:05:00"}
-    assert timestamp_in(ta.classroom.submitted("hw1", "agood")) == datetime(2026, 10, 1, 17, 5)
+    assert timestamp_in(ta.classroom.coursework("hw1").submitted("agood")) == datetime(2026, 10, 1, 17, 5)
 
 
 @pytest.mark.parametrize("lms", ["canvas", "moodle"])
@@ -111,7 +111,7 @@ def test_a_name_alone_never_does_even_by_elimination(ta, lms):
     first, second = held(ta)
     assert handed_in(ta) == as_sent([ADA, JOSE, GUS])
     ta.run(f"match hw1 {first} ntwin1")
-    retry_unmatched(ta.classroom, "hw1")
+    retry_unmatched(ta.classroom.coursework("hw1"))
     assert held(ta) == [second] and handed_in(ta)["ntwin1"] == "ntwin1"
 
 
@@ -128,7 +128,7 @@ def test_a_match_holds_for_the_term_and_a_dismissal_for_later_zips(ta):
 def test_a_stranger_with_a_students_name_never_replaces_their_work(on_each):
     give(on_each, own([ADA]))
     give(on_each, own([replace(STRANGER, first="Ada", last="Good")], NEXT_DAY))
-    retry_unmatched(on_each.classroom, "hw1")
+    retry_unmatched(on_each.classroom.coursework("hw1"))
     assert (handed_in(on_each), len(held(on_each))) == (as_sent([ADA]), 1)
 
 
@@ -148,7 +148,7 @@ def test_moodles_next_assignment_needs_its_worksheet_only_for_namesakes(ta):
     give(ta, own(EVERYONE), "hw2")
     assert held(ta, "hw2") == ["52104", "52105"]
     assert "0 new" in ta.run("roster {}", ta.grade_file(EVERYONE))
-    retry_unmatched(ta.classroom, "hw2")
+    retry_unmatched(ta.classroom.coursework("hw2"))
     assert handed_in(ta, "hw2") == as_sent(EVERYONE)
 
 
@@ -157,12 +157,12 @@ def test_canvas_can_take_its_late_mark_back(ta):
     name = ta.lms.entry(Upload(ADA, b"", NEXT_DAY))
     for entry, late in ((name, True), (name.replace("_LATE", ""), False)):
         give(ta, {entry: "same"})
-        assert counting(ta.classroom, "hw1", "goodada").receipt.late is late
+        assert current_attempt(ta.classroom.coursework("hw1"), "goodada").receipt.late is late
 
 
 def test_a_download_that_was_unzipped_or_zipped_again(on_each):
     shutil.unpack_archive(on_each.zip(own([ADA])), on_each.folder / "unzipped")
-    collect(on_each.classroom, "hw1", on_each.folder / "unzipped")
+    collect(on_each.classroom.coursework("hw1"), on_each.folder / "unzipped")
     wrapped = {f"hw1 files/{on_each.lms.entry(upload)}": upload.content for upload in own([JOSE])}
     extras = {"hw1 files/index.html": "", "__MACOSX/._x": "", "hw1 files/stray.txt": ""}
     assert give(on_each, wrapped | extras).loose == ["stray.txt"]
@@ -181,7 +181,7 @@ def test_a_student_cannot_write_their_own_time_or_receipt(ta):
     ta.run("roster {}", ta.grade_file([ADA]))
     folder = "101-555 - Ada Good - Oct 2, 2026 105 PM"
     give(ta, {f"{folder}/{name}": "2020-01-01" for name in ("hw1.ipynb", "timestamp.txt", ".receipt.json")})
-    assert counting(ta.classroom, "hw1", "agood").receipt.handed_in == NEXT_DAY
+    assert current_attempt(ta.classroom.coursework("hw1"), "agood").receipt.handed_in == NEXT_DAY
 
 
 def test_a_zip_that_names_nobody_is_refused(ta):
@@ -211,5 +211,8 @@ def test_of_a_submission_that_was_too_large_a_mended_notebook_keeps_the_files_th
     names = "hw1.ipynb", "data/prices.csv", "helper.py", "video.mp4"
     give(ta, [Upload(ADA, b"{" * (2**21 if "video" in name else 1), file=f"work/{name}") for name in names])
     mended = ta.save(b"import helper; open('data/prices.csv'); 'hw1.ipynb'", "mended.ipynb")
-    substitute(ta.classroom, "hw1", "agood", mended, "")
-    assert set(files_in(ta.classroom.submitted("hw1", "agood") / "work")) == {"mended.ipynb", *names[1:3]}
+    substitute(ta.classroom.coursework("hw1"), "agood", mended, "")
+    assert set(files_in(ta.classroom.coursework("hw1").submitted("agood") / "work")) == {
+        "mended.ipynb",
+        *names[1:3],
+    }

@@ -17,7 +17,7 @@ OTHER, PDF = small().bytes(), b"%PDF-1.7"
 def collected(ta):
     write_source(ta.root, "steps", SMALL)
     ta.run("roster {}", ta.grade_file(PUPILS))
-    collect(ta.classroom, "hw1", ta.zip([Upload(pupil, notebook()) for pupil in PUPILS]))
+    collect(ta.classroom.coursework("hw1"), ta.zip([Upload(pupil, notebook()) for pupil in PUPILS]))
     return ta
 
 
@@ -42,17 +42,17 @@ def test_it_is_refused_unless_forced(collected, entries, cause):
     files = lambda: sorted(collected.root.rglob("*"))
     before = files()
     with pytest.raises(CourseError, match=cause):
-        collect(collected.classroom, "hw1", collected.zip(entries))
+        collect(collected.classroom.coursework("hw1"), collected.zip(entries))
     assert files() == before
-    collect(collected.classroom, "hw1", collected.zip(entries), force=True)
+    collect(collected.classroom.coursework("hw1"), collected.zip(entries), force=True)
     assert files() != before
 
 
 @pytest.mark.parametrize("entries", [later(OTHER), later(PDF, PDF), later(OTHER, PDF, notebook())])
 def test_single_students_slips_are_taken_in_to_be_flagged(collected, entries):
-    assert len(collect(collected.classroom, "hw1", collected.zip(entries)).new) == len(entries)
+    assert len(collect(collected.classroom.coursework("hw1"), collected.zip(entries)).new) == len(entries)
 
 
 def test_the_grade_file_in_place_of_the_zip(ta):
     with pytest.raises(CourseError, match=r"grades\.csv is not a zip\. Give the bulk download"):
-        collect(ta.classroom, "hw1", ta.grade_file(PUPILS))
+        collect(ta.classroom.coursework("hw1"), ta.grade_file(PUPILS))

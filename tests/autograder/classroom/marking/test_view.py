@@ -10,11 +10,11 @@ from course.jupyter.notebooks import read, with_answers
 
 
 def test_only_the_written_parts_show_with_all_that_the_student_added_there(ta):
-    (master,) = ta.classroom.assignment("hw1").masters
+    (master,) = ta.classroom.coursework("hw1").assignment.masters
     cells = Copy(tiny()).add(prose("## My own heading\n\nThe rest of my answer."), after="why").cells
     assert parts_to_mark(cells, master, []) == cells[6:]
     assert parts_to_mark(cells, master, ["double_test"]) == cells[:3] + cells[6:]
-    advice, found = guides(ta.classroom, "hw1", master)
+    advice, found = guides(ta.classroom.coursework("hw1"), master)
     assert (advice.strip(), [*found]) == ("<p>Be kind.</p>", ["why"])
     assert "4 points" in found["why"].rubric and "Two divides it." in found["why"].model
 

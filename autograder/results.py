@@ -19,6 +19,7 @@ class Mark:
     mistake: str | None = None  # the short name of a known mistake
     picture: bytes | None = None  # a PNG that is safe to show
     detail: str = ""  # for staff only: it may quote a hidden test
+    referral: str = ""  # for staff only: why a test that ran on this submission is left to a person
 
 
 @dataclass(frozen=True)

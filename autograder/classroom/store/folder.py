@@ -45,8 +45,9 @@ class Classroom:
         path, names = self.root / settings.FILE_NAME, self.assignment_names()
         if unknown := sorted(self.settings.due.keys() - set(names)):
             raise CourseError(f"{path} gives a due time to {unknown[0]}, which is no assignment.")
-        # A class need not have these, but a misspelt one would count in the totals as a homework.
-        for typed in sorted({self.settings.project, *self.settings.practice} - set(names)):
+        # A class need not have these, but a misspelt one would make the totals wrong.
+        named = {self.settings.project, *self.settings.practice, *self.settings.weights}
+        for typed in sorted(named - set(names)):
             if meant := [name for name in names if squashed(name) == squashed(typed)]:
                 raise CourseError(f"{path} names {typed!r}, which is no assignment. Write {meant[0]!r}.")
 

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import tomlkit
 import tzlocal
-from pydantic import Field, PlainValidator, WrapValidator
+from pydantic import Field, PlainValidator, ValidationInfo, WrapValidator, field_validator
 
 from autograder.limits import Limits
 from autograder.lms.times import read_time
@@ -37,6 +37,11 @@ memory_mb = {limits.memory_mb}
 output_kb = {limits.output_kb}  # of printed text kept from one cell
 written_mb = {limits.written_mb}  # of files that one notebook writes
 submission_mb = {limits.submission_mb}  # of one student's files, unzipped
+
+# Each assignment counts in the total by its points. To weight them otherwise, list them all like this:
+# [weights]
+# hw1 = 10
+# final = 40
 """
 
 
@@ -72,7 +77,18 @@ class Settings(Table):
     due: dict[str, Annotated[datetime, PlainValidator(lambda time: read_time(str(time)))]] = Field(
         default_factory=dict
     )
+    weights: dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]] = Field(default_factory=dict)
     limits_table: LimitsTable = Field(LimitsTable(), alias="limits")
+
+    @field_validator("weights")
+    @classmethod
+    def _refuse_unused_weights(cls, weights: dict[str, float], others: ValidationInfo) -> dict[str, float]:
+        for name in filter(weights.get, weights):
+            if name == others.data.get("project"):
+                raise ValueError(f"remove {name}: it takes the weight of the homework that it replaces")
+            if name in others.data.get("practice", ()):
+                raise ValueError(f"{name} has a weight, but this file also lists it under `practice`")
+        return weights
 
     @property
     def limits(self) -> Limits:

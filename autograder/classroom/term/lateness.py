@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from autograder.classroom.store.settings import Settings
+from autograder.classroom.term.arithmetic import late_penalty
 from autograder.classroom.term.decisions import Extension
 from autograder.lms.receipts import Receipt
 
@@ -16,10 +17,7 @@ class Lateness:
 
     def penalty(self, settings: Settings) -> float | None:
         """The share of the full points that is lost, or None if it cannot be known."""
-        rate = settings.late_percent_per_day / 100
-        if self.days is None:
-            return rate if rate in (0, 1) else None
-        return min(1.0, rate * self.days)
+        return late_penalty(self.days, settings.late_percent_per_day)
 
 
 def deadline(settings: Settings, due: datetime | None, extension: Extension | None) -> datetime | None:

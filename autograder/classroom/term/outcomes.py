@@ -15,6 +15,7 @@ from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.gradebook import StoredMarks, due_time, stored_marks
 from autograder.classroom.store.records import read_record
+from autograder.classroom.term.arithmetic import after_penalty
 from autograder.classroom.term.decisions import read_decisions
 from autograder.classroom.term.lateness import deadline, lateness
 from autograder.classroom.wording import number, question_name
@@ -174,7 +175,7 @@ class Marks:
                 remarks.append(f"with {number(marked.extra_credit)} of extra credit")
             if penalty:
                 remarks.append(f"{number(penalty * self.points)} points off")
-        mark = 0.0 if penalty == 1 else max(0.0, outcome.earned - penalty * self.points)
+        mark = after_penalty(outcome.earned, self.points, penalty)
         return Status.MARKED if late.days == 0 else Status.LATE, mark, "; ".join(filter(None, remarks))
 
     def _has_punctual_attempt(self, student: str) -> bool:

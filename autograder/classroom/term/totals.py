@@ -1,4 +1,4 @@
-"""The term's totals, out of 100."""
+"""The term's totals, out of 100. This module gathers the marks, and `arithmetic` adds them up."""
 
 from dataclasses import dataclass
 
@@ -6,55 +6,78 @@ from nbgrader.api import Gradebook
 
 from autograder.classroom.intake.roster import Person, Roster
 from autograder.classroom.store.folder import Classroom
+from autograder.classroom.store.settings import FILE_NAME
+from autograder.classroom.term.arithmetic import Part, rescaled, term_total
 from autograder.classroom.term.outcomes import Marks, Status
+from course.errors import CourseError
+
+NO_WORK_YET = (Status.MISSING, Status.NOT_DUE, Status.EXTENDED)
 
 
 @dataclass(frozen=True)
 class Total:
     person: Person
-    marks: dict[str, float | None]  # by homework, with a project's mark in the place that it takes
+    marks: dict[str, float | None]  # by assignment, with a project's mark in the place that it takes
     total: float | None  # None while a mark of work that was collected is open
     remarks: list[str]
 
 
 @dataclass(frozen=True)
 class Term:
-    points: dict[str, float]  # by homework
-    to_come: list[str]  # homeworks that nobody has handed in, which add nothing yet
+    points: dict[str, float]  # by assignment
+    to_come: list[str]  # assignments that nobody has handed in, which add nothing yet
     totals: list[Total]
 
 
 def term_totals(classroom: Classroom, gradebook: Gradebook, roster: Roster) -> Term:
     settings = classroom.settings
     counted = [each for each in classroom.all_coursework() if each.name not in settings.practice]
-    homeworks = {each.name: Marks(each, gradebook, roster) for each in counted}
-    project = homeworks.pop(settings.project, None)
+    assignments = {each.name: Marks(each, gradebook, roster) for each in counted}
+    project = assignments.pop(settings.project, None)
     begun = {each.name for each in counted if each.students()}
+    points = {name: marks.points for name, marks in assignments.items()}
+    weights = _weights(classroom, points)
     people = [person for person in roster.people.values() if not person.left]
     return Term(
-        {name: marks.points for name, marks in homeworks.items()},
-        [name for name in homeworks if name not in begun],
-        [_total(person, homeworks, project, begun) for person in people],
+        points,
+        [name for name, weight in weights.items() if weight and name not in begun],
+        [_total(person, assignments, project, weights, begun) for person in people],
     )
 
 
-def _total(person: Person, homeworks: dict[str, Marks], project: Marks | None, begun: set[str]) -> Total:
-    marks: dict[str, float | None] = dict.fromkeys(homeworks)
-    remarks, possible, complete = [], 0.0, True
-    for name, homework in homeworks.items():
-        source, outcome = homework, homework.outcome(person.id)
+def _weights(classroom: Classroom, points: dict[str, float]) -> dict[str, float]:
+    """The settings' weights, or else each assignment's points. A weight may await its exam's import."""
+    weights = classroom.settings.weights
+    if weights and (lacking := [name for name in points if name not in weights]):
+        raise CourseError(
+            f"{classroom.root / FILE_NAME} gives weights to {', '.join(weights)}, but none to "
+            f"{', '.join(lacking)}. Under [weights], add a line for each, such as `{lacking[0]} = 10`. "
+            "A weight of 0 leaves an assignment out of the total."
+        )
+    return weights or points
+
+
+def _total(
+    person: Person,
+    assignments: dict[str, Marks],
+    project: Marks | None,
+    weights: dict[str, float],
+    begun: set[str],
+) -> Total:
+    marks: dict[str, float | None] = dict.fromkeys(assignments)
+    # Until an assignment has begun, it has its weight and adds nothing.
+    parts = {name: Part(0.0, 1.0, weight) for name, weight in weights.items()}
+    remarks = []
+    for name, assignment in assignments.items():
+        source, outcome = assignment, assignment.outcome(person.id)
         if outcome.status is Status.REPLACED and project:
             source, outcome = project, project.outcome(person.id)
             remarks.append(f"{name}: {Status.REPLACED.value}")
-        if outcome.status is not Status.EXCUSED:
-            possible += homework.points
-        if outcome.status in (Status.MISSING, Status.NOT_DUE, Status.EXTENDED) and source.name not in begun:
+        if outcome.status in NO_WORK_YET and source.name not in begun:
             continue
         if outcome.status is not Status.MARKED:
             remarks.append(f"{source.name}: {outcome.status.value}")
+        parts[name] = Part(outcome.mark, source.points, weights[name], outcome.status is Status.EXCUSED)
         if outcome.mark is not None:
-            marks[name] = outcome.mark * homework.points / source.points if source.points else 0.0
-        elif outcome.status is not Status.EXCUSED:
-            complete = False
-    earned = sum(mark or 0.0 for mark in marks.values())
-    return Total(person, marks, 100 * earned / possible if complete and possible else None, remarks)
+            marks[name] = rescaled(outcome.mark, source.points, assignment.points)
+    return Total(person, marks, term_total(parts.values()), remarks)

@@ -5,7 +5,7 @@ import pytest
 
 from autograder.classroom.store.folder import Classroom
 from autograder.classroom.term.decisions import Extension
-from autograder.classroom.term.lateness import Lateness, lateness
+from autograder.classroom.term.lateness import lateness
 from autograder.lms.receipts import Receipt
 
 DUE = datetime(2026, 10, 31, 23, 59)  # Toronto's clocks go back two hours later
@@ -43,14 +43,6 @@ def test_canvas_gives_no_number_of_days(settings):
         lateness(settings, DUE, Extension(days=1), replace(receipt, time_by_hand=datetime(2026, 11, 3))).days
         == 2
     )
-
-
-@pytest.mark.parametrize(
-    ("percent", "days", "lost"),
-    [(100, 1, 1), (100, None, 1), (0, None, 0), (10, None, None), (10, 2, 0.2), (40, 3, 1)],
-)
-def test_the_penalty(settings, percent, days, lost):
-    assert Lateness(days).penalty(settings.model_copy(update={"late_percent_per_day": percent})) == lost
 
 
 def test_due_changes_one_line_of_the_settings(ta):

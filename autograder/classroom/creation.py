@@ -71,6 +71,11 @@ def create_class(
     classroom, kept = Classroom(root), []
     if time_zone not in (None, classroom.settings.time_zone.key):
         raise CourseError(f"This class has its time zone already. Change it in {root / settings.FILE_NAME}.")
+    if taken := sorted(offered.keys() & set(classroom.imported_names())):
+        raise CourseError(
+            f"This class has imported marks named {taken[0]}, so it cannot take an assignment of that name. "
+            f"Rename the assignment, or run `autograder import {taken[0]} --withdraw`."
+        )
     with classroom.locked():
         carried = [f"c.{s}.{key} = {value!r}\n" for s in CARRIED_SECTIONS for key, value in config[s].items()]
         for name, text in {CONFIG_NAME: CONFIG + "".join(carried), ".gitignore": "*\n"}.items():

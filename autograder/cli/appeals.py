@@ -30,7 +30,10 @@ def adjust(
 
     if withdraw == (points is not None):
         raise CourseError("Give either the points or --withdraw.")
-    with open_coursework(class_folder, name) as coursework, coursework.classroom.gradebook() as gradebook:
+    with (
+        open_coursework(class_folder, name, imported=True) as coursework,
+        coursework.classroom.gradebook() as gradebook,
+    ):
         roster = Roster(coursework.classroom)
         person = roster.find(student)
         set_mark(coursework, person.id, question, points, why)
@@ -74,7 +77,8 @@ def log(
     lines = []
     with open_class(class_folder) as classroom, classroom.gradebook() as gradebook:
         chosen = [Roster(classroom).find(student).id] if student else None
-        for coursework in [classroom.coursework(name)] if name else classroom.all_coursework():
+        named = [classroom.coursework(name, imported=True)] if name else None
+        for coursework in named or classroom.all_coursework(imported=True):
             for each in chosen or logged_students(coursework):
                 log_outside_changes(coursework, gradebook, each)
                 for entry in read_log(coursework, each):

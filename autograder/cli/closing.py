@@ -7,7 +7,7 @@ from rich.table import Column, Table
 
 from autograder.classroom.grading import Summary
 from autograder.classroom.store.folder import Coursework
-from autograder.classroom.store.gradebook import Key, stored_marks
+from autograder.classroom.store.gradebook import NO_MARKS, Key, class_marks
 from autograder.classroom.store.history import Changes
 from autograder.classroom.store.records import read_record
 from autograder.classroom.term.marking_queue import marking_queue, needing_no_marker
@@ -25,7 +25,8 @@ def show_results(coursework: Coursework, summary: Summary) -> None:
         waiting = sum(marking_queue(coursework, gradebook).values())
         records = {each: read_record(coursework, each) for each in summary.graded + summary.unchanged}
         results = {student: record.result for student, record in sorted(records.items()) if record}
-        scores = {student: stored_marks(gradebook, name, student).scores for student in results}
+        stored = class_marks(gradebook, name)
+        scores = {student: stored.get(student, NO_MARKS).scores for student in results}
     table = Table(
         Column("Student", overflow="fold"),
         Column("Tests", justify="right", no_wrap=True),
@@ -48,13 +49,26 @@ def show_results(coursework: Coursework, summary: Summary) -> None:
     say(f"Feedback is in {classroom.root / 'feedback'}")
     _show_faults_of_the_source(name, list(results.values()))
     say_list("Flagged, and given no mark", flags)
+    say_list(
+        "Tests left to a person",
+        (
+            f"{student}, {test}: {mark.referral}"
+            for student, result in results.items()
+            for test, mark in result.tests.items()
+            if mark.referral
+            and student not in spared
+            and scores[student].get((mark.notebook, mark.name)) is None
+        ),
+    )
     if waiting:
         say(f"Submissions that await a marker: {waiting}. Next: {command(classroom, f'mark {name}')}")
 
 
 def _show_faults_of_the_source(name: str, results: list[Result]) -> None:
     tests = [test for result in results for test in result.tests.items()]
-    if unsupported := sorted({test for test, mark in tests if mark.score is None and mark.detail}):
+    if unsupported := sorted(
+        {test for test, mark in tests if mark.score is None and mark.detail and not mark.referral}
+    ):
         say(
             f"The source's own answers fail {', '.join(unsupported)}, so no mark was given there. "
             "Mend the source and grade again; `autograder init` on this class shows the errors."

@@ -76,10 +76,10 @@ def open_class(folder: Path) -> Iterator["Classroom"]:
 
 
 @contextmanager
-def open_coursework(folder: Path, name: str) -> Iterator["Coursework"]:
+def open_coursework(folder: Path, name: str, *, imported: bool = False) -> Iterator["Coursework"]:
     """One assignment of the class that `open_class` finds and locks."""
     with open_class(folder) as classroom:
-        yield classroom.coursework(name)
+        yield classroom.coursework(name, imported=imported)
 
 
 def typed_time(text: str) -> datetime:

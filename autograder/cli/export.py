@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 # What to run for each status that stops an export, by the status's name.
 REMEDIES = {
+    "NOT_ENTERED": ["adjust {} ID POINTS --why TEXT"],
     "UNCOLLECTED": ["grade {} NEWER.zip"],
     "AWAITED": ["grade {} NEWER.zip"],
     "UNTIMED": ["export {} --into WORKSHEET.csv", "attempts {} ID --at TIME"],
@@ -51,7 +52,7 @@ def export(
         raise CourseError("Give the LMS's grade file with --into: --out, --column and --scale are about it.")
     if out and out.is_dir():
         raise CourseError(f"{out} is a folder. Give --out a file's name, such as {out / f'{name}.csv'}.")
-    with open_coursework(class_folder, name) as coursework:
+    with open_coursework(class_folder, name, imported=True) as coursework:
         done = export_marks(coursework, into, out, heading=column, scale=scale, partial=partial)
         if done.written:
             _show_settled(done)
@@ -96,7 +97,7 @@ def _show_settled(done: "Export") -> None:
 
     marks, label = done.marks, done.roster.label
     for status in (status for status in Status if not status.is_open):
-        ordinary = status in (Status.MARKED, Status.NO_PROJECT)
+        ordinary = status in (Status.MARKED, Status.IMPORTED, Status.NO_PROJECT)
         lines = [
             f"{label(o.student)}: {'cell left as it was' if o.mark is None else number(o.mark)}"
             + (f" ({o.remark})" if o.remark else "")

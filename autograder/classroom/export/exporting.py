@@ -58,7 +58,7 @@ def export_marks(
                 elsewhere = set(decisions.on(name).excused) - column.rows.keys()
                 decisions.on(name).excused = sorted(elsewhere | column.excused())
         marks = Marks(coursework, gradebook, roster)
-        if not coursework.students() and not marks.unmatched:
+        if not marks.has_begun:
             raise CourseError(
                 f"Nobody has handed in {name} yet. Start with: autograder grade {name} DOWNLOAD.zip"
             )
@@ -104,6 +104,8 @@ def _write(export: Export, out: Path | None, factor: float) -> None:
         ),
         "Term totals": (folder / "totals.csv", tables.totals(term)),
     }
+    if coursework.is_imported:
+        del files["Feedback to upload"]
     grades = folder / name / f"{name}-grades.csv"
     if export.column:
         export.overwritten = export.column.fill(export.outcomes, factor)

@@ -37,7 +37,7 @@ def by_question(marks: Marks, roster: Roster, outcomes: Iterable[StudentOutcome]
                 outcome.student,
                 roster.people[outcome.student].name,
                 *scores,
-                None if None in scores else outcome.earned,
+                None if None in scores or not scores else outcome.earned,
                 outcome.mark,
                 marks.coursework.settings.show(time) if time else None,
                 outcome.explanation,

@@ -46,6 +46,7 @@ class Classroom:
         if unknown := sorted(self.settings.due.keys() - set(names)):
             raise CourseError(f"{path} gives a due time to {unknown[0]}, which is no assignment.")
         # A class need not have these, but a misspelt one would make the totals wrong.
+        names += self.imported_names()
         named = {self.settings.project, *self.settings.practice, *self.settings.weights}
         for typed in sorted(named - set(names)):
             if meant := [name for name in names if squashed(name) == squashed(typed)]:
@@ -80,13 +81,24 @@ class Classroom:
     def assignment_names(self) -> list[str]:
         return sorted({path.parent.name for path in self.root.glob("source/[!.]*/[!.]*.ipynb")})
 
-    def coursework(self, name: str) -> "Coursework":
-        if name not in (names := self.assignment_names()):
-            raise CourseError(f"This class has no assignment {name!r}. It has: {', '.join(names) or 'none'}.")
-        return Coursework(self, name)
+    def imported_names(self) -> list[str]:
+        """The assignments whose marks came from `autograder import`. They have no notebooks."""
+        return sorted(path.stem for path in self.root.glob("imported/[!.]*.json"))
 
-    def all_coursework(self) -> list["Coursework"]:
-        return [Coursework(self, name) for name in self.assignment_names()]
+    def coursework(self, name: str, *, imported: bool = False) -> "Coursework":
+        """`imported` also accepts an assignment that has imported marks in place of notebooks."""
+        if name not in (names := self.assignment_names() + self.imported_names()):
+            raise CourseError(f"This class has no assignment {name!r}. It has: {', '.join(names) or 'none'}.")
+        coursework = Coursework(self, name)
+        if coursework.is_imported and not imported:
+            raise CourseError(
+                f"{name} has imported marks and no notebooks. Only import, adjust, export and log work on it."
+            )
+        return coursework
+
+    def all_coursework(self, *, imported: bool = False) -> list["Coursework"]:
+        names = self.assignment_names() + (self.imported_names() if imported else [])
+        return [Coursework(self, name) for name in names]
 
     @property
     def database(self) -> Path:
@@ -108,6 +120,14 @@ class Coursework:
     @property
     def settings(self) -> Settings:
         return self.classroom.settings
+
+    @property
+    def imported_file(self) -> Path:
+        return self.classroom.root / "imported" / f"{self.name}.json"
+
+    @property
+    def is_imported(self) -> bool:
+        return self.imported_file.is_file()
 
     def students(self) -> list[str]:
         """The ids of the students who have handed it in."""

@@ -1,7 +1,8 @@
 """Keeps nbgrader's gradebook in step. Only automatic scores are written: manual ones belong to people."""
 
 import json
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -72,7 +73,7 @@ def _sync_cells(session: Any, notebook: Any, master: Master) -> None:
         ):
             raise CourseError(
                 f"The cell {row.name} is gone from {master.name}.ipynb, but people have marked it. Put it back "
-                "(it can be worth 0 points), or clear those marks and comments in formgrader first."
+                "(it can be worth 0 points), or clear those marks and comments on the marking page first."
             )
         for gone in (*grades, *comments, row):
             session.delete(gone)
@@ -139,7 +140,7 @@ def _find(gradebook: api.Gradebook, name: str, student: str) -> Any:
         return None
 
 
-@dataclass(frozen=True)
+@dataclass
 class StoredMarks:
     """One student's marks as they stand, with people's marks laid over the automatic ones."""
 
@@ -149,38 +150,59 @@ class StoredMarks:
     comments: dict[Key, str]
 
 
-def _one_students(kind: Any, *columns: Any) -> Any:
-    """A query of a student's grades or comments. Building one takes longer than running it."""
+NO_MARKS = StoredMarks({}, {}, 0.0, {})
+
+
+def _query(kind: Any, *columns: Any) -> Any:
+    """A query of an assignment's grades or comments. Building one takes longer than running it."""
     return (
-        select(api.Notebook.name, api.BaseCell.name, *columns)
+        select(api.SubmittedAssignment.student_id, api.Notebook.name, api.BaseCell.name, *columns)
         .select_from(api.SubmittedAssignment)
         .join(api.Assignment)
         .join(api.SubmittedNotebook)
         .join(api.Notebook, api.Notebook.id == api.SubmittedNotebook.notebook_id)
         .join(kind, kind.notebook_id == api.SubmittedNotebook.id)
         .join(api.BaseCell, api.BaseCell.id == kind.cell_id)
-        .where(
-            api.Assignment.name == bindparam("name"),
-            api.SubmittedAssignment.student_id == bindparam("student"),
-        )
+        .where(api.Assignment.name == bindparam("name"))
     )
 
 
-GRADES = _one_students(
-    api.Grade, api.Grade.score, api.Grade.needs_manual_grade, api.Grade.manual_score, api.Grade.extra_credit
+_OF_A_CLASS = (
+    _query(
+        api.Grade,
+        api.Grade.score,
+        api.Grade.needs_manual_grade,
+        api.Grade.manual_score,
+        api.Grade.extra_credit,
+    ),
+    _query(api.Comment, api.Comment.manual_comment).where(api.Comment.manual_comment != ""),
 )
-COMMENTS = _one_students(api.Comment, api.Comment.manual_comment)
+_OF_A_STUDENT = [
+    each.where(api.SubmittedAssignment.student_id == bindparam("student")) for each in _OF_A_CLASS
+]
+
+
+def _read_marks(gradebook: api.Gradebook, queries: Iterable[Any], **values: str) -> dict[str, StoredMarks]:
+    grades, comments = (gradebook.db.execute(query, values).all() for query in queries)
+    found: dict[str, StoredMarks] = defaultdict(lambda: StoredMarks({}, {}, 0.0, {}))
+    for student, notebook, cell, score, awaited, by_hand, extra_credit in grades:
+        marks = found[student]
+        marks.scores[notebook, cell] = None if awaited else score
+        marks.extra_credit += extra_credit or 0.0
+        if by_hand is not None:
+            marks.by_hand[notebook, cell] = by_hand
+    for student, notebook, cell, text in comments:
+        found[student].comments[notebook, cell] = text
+    return dict(found)
 
 
 def stored_marks(gradebook: api.Gradebook, name: str, student: str) -> StoredMarks:
-    whose = {"name": name, "student": student}
-    grades, comments = (gradebook.db.execute(query, whose).all() for query in (GRADES, COMMENTS))
-    return StoredMarks(
-        {(row[0], row[1]): None if row.needs_manual_grade else row.score for row in grades},
-        {(row[0], row[1]): row.manual_score for row in grades if row.manual_score is not None},
-        sum(row.extra_credit or 0.0 for row in grades),
-        {(notebook, cell): text for notebook, cell, text in comments if text},
-    )
+    return _read_marks(gradebook, _OF_A_STUDENT, name=name, student=student).get(student, NO_MARKS)
+
+
+def class_marks(gradebook: api.Gradebook, name: str) -> dict[str, StoredMarks]:
+    """The marks of every graded student. For a whole class, this is much faster than `stored_marks`."""
+    return _read_marks(gradebook, _OF_A_CLASS, name=name)
 
 
 def _students(gradebook: api.Gradebook, name: str) -> Any:

@@ -10,6 +10,7 @@ from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.classroom.store.gradebook import due_time
 from autograder.classroom.store.history import log_event, log_marks, log_outside_changes
+from autograder.classroom.store.imported import read_imported
 from autograder.classroom.term.decisions import Decisions, Extension, SetMark, read_decisions, write_decisions
 from autograder.classroom.term.lateness import deadline
 from autograder.classroom.term.outcomes import Marks
@@ -45,7 +46,7 @@ def extend(coursework: Coursework, student: str, extension: Extension | None, wh
 
 def approve_project(classroom: Classroom, student: str, homework: Coursework | None, why: str) -> None:
     settings = classroom.settings
-    classroom.coursework(settings.project)  # refuses a class that has no project
+    classroom.coursework(settings.project, imported=True)  # refuses a class that has no project
     if homework and homework.name in (settings.project, *settings.practice):
         raise CourseError(f"The project replaces a homework that counts, and {homework.name} is not one.")
     with editing_decisions(classroom) as decisions:
@@ -59,10 +60,12 @@ def approve_project(classroom: Classroom, student: str, homework: Coursework | N
 def set_mark(
     coursework: Coursework, student: str, question: str | None, points: float | None, why: str
 ) -> None:
-    """Set one question's mark, as formgrader would, or with no question the whole mark. None takes it back."""
+    """Set one question's mark, as a marker would, or with no question the whole mark. None takes it back."""
     classroom, name = coursework.classroom, coursework.name
     with classroom.locked(), classroom.gradebook() as gradebook:
         marks = Marks(coursework, gradebook, Roster(classroom))
+        if question and coursework.is_imported:
+            raise CourseError(f"{name} has imported marks and no questions. Leave out --question.")
         if question and question not in marks.questions:
             raise CourseError(f"{name} has no question {question!r}. It has: {', '.join(marks.questions)}.")
         most = marks.questions[question] if question else marks.points
@@ -87,11 +90,16 @@ def _set_whole_mark(coursework: Coursework, student: str, points: float | None, 
     with editing_decisions(coursework.classroom) as decisions:
         decisions.on(coursework.name).marks.pop(student, None)
         if points is not None:
-            handed_in = coursework.submitted(student).is_dir()
-            files = files_fingerprint(coursework, student) if handed_in else ""
-            decisions.on(coursework.name).marks[student] = SetMark(points, files)
+            decisions.on(coursework.name).marks[student] = SetMark(points, _replaced(coursework, student))
         what = "whole mark taken back" if points is None else f"whole mark set to {number(points)}"
         log_event(coursework, student, what, why)
+
+
+def _replaced(coursework: Coursework, student: str) -> str:
+    """The fingerprint of what a whole mark takes the place of: an imported mark, an attempt, or nothing."""
+    if imported := read_imported(coursework):
+        return imported.fingerprint(student)
+    return files_fingerprint(coursework, student) if coursework.submitted(student).is_dir() else ""
 
 
 def keep_other_students_marks(coursework: Coursework) -> None:

@@ -22,7 +22,7 @@ class SetMark:
     """A whole assignment's mark, in place of its questions' sum and of any penalty."""
 
     points: float
-    files: str  # the fingerprint of the attempt for which it was set
+    files: str  # the fingerprint of the attempt, or the imported mark, for which it was set
 
 
 @dataclass

@@ -13,12 +13,14 @@ from autograder.classroom.intake.collecting import unmatched
 from autograder.classroom.intake.matching import match
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Coursework
-from autograder.classroom.store.gradebook import StoredMarks, due_time, stored_marks
+from autograder.classroom.store.gradebook import NO_MARKS, StoredMarks, class_marks, due_time
+from autograder.classroom.store.imported import Imported, read_imported
 from autograder.classroom.store.records import read_record
 from autograder.classroom.term.arithmetic import after_penalty
 from autograder.classroom.term.decisions import read_decisions
 from autograder.classroom.term.lateness import deadline, lateness
 from autograder.classroom.wording import number, question_name
+from autograder.engine.notebooks.master import Assignment
 from autograder.lms.receipts import FOLDER, Receipt
 from autograder.results import Result
 
@@ -26,6 +28,7 @@ from autograder.results import Result
 class Status(Enum):
     MARKED = "marked"
     LATE = "late"
+    IMPORTED = "imported"
     SET = "set by the staff"
     MISSING = "nothing handed in"
     # No mark, and none is owed now.
@@ -36,6 +39,7 @@ class Status(Enum):
     NO_PROJECT = "no approved project"
     # No mark until a person acts.
     UNMATCHED = "may own unmatched work"
+    NOT_ENTERED = "no mark entered"
     UNCOLLECTED = "newest attempt not collected"
     AWAITED = "may have handed in since the last download"
     UNTIMED = "time unknown until exported into Moodle's worksheet"
@@ -50,7 +54,10 @@ class Status(Enum):
 
     @property
     def is_open(self) -> bool:
-        return list(Status).index(self) >= list(Status).index(Status.UNMATCHED)
+        return self in _OPEN
+
+
+_OPEN = frozenset(list(Status)[list(Status).index(Status.UNMATCHED) :])
 
 
 @dataclass
@@ -62,6 +69,7 @@ class StudentOutcome:
     scores: dict[str, float | None] = field(default_factory=dict)  # by question
     result: Result | None = None
     receipt: Receipt | None = None
+    stored: StoredMarks = field(default_factory=lambda: NO_MARKS)  # what the gradebook holds
 
     @property
     def earned(self) -> float:
@@ -77,30 +85,54 @@ Verdict = tuple[Status, float | None, str]  # with the mark, and a remark
 
 
 class Marks:
-    """One assignment's outcomes, worked out afresh from the gradebook, the settings and the decisions."""
+    """One assignment's outcomes, as the gradebook, the settings and the decisions stand when it is made."""
 
     def __init__(self, coursework: Coursework, gradebook: api.Gradebook, roster: Roster) -> None:
         self.coursework, self.gradebook, self.name = coursework, gradebook, coursework.name
-        self.assignment = coursework.assignment
+        self._imported = read_imported(coursework)
         self.questions = {
             question_name((master.name, cell.name), self.name): cell.points
-            for master in self.assignment.masters
+            for master in ([] if self._imported else self.assignment.masters)
             for cell in master.cells
             if cell.points is not None
         }
-        self.points = sum(self.questions.values())
+        self.points = self._imported.out_of if self._imported else sum(self.questions.values())
         self.due = due_time(coursework, gradebook)
         self.unmatched = unmatched(coursework)
         self._claimed = {p.id for held in self.unmatched for p in match(roster, held.receipt).candidates}
         self._decisions = read_decisions(coursework.classroom)
         self._decided = self._decisions.on(self.name)
-        self._tests = tests_fingerprint(coursework)
+        self._excused = set(self._decided.excused)
+        self._tests = "" if self._imported else tests_fingerprint(coursework)
+
+    @property
+    def assignment(self) -> Assignment:
+        return self.coursework.assignment
+
+    @cached_property
+    def _handed_in_by(self) -> set[str]:
+        return set(self.coursework.students())
+
+    @cached_property
+    def _stored(self) -> dict[str, StoredMarks]:
+        return class_marks(self.gradebook, self.name)
+
+    @property
+    def is_collected(self) -> bool:
+        """Whether any student's work has come in, or marks have been imported."""
+        return bool(self._imported or self._handed_in_by)
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether there is anything to export: some work, matched or not, or a mark from the staff."""
+        return self.is_collected or bool(self.unmatched or self._decided.marks)
 
     def outcome(self, student: str) -> StudentOutcome:
-        outcome, attempt = StudentOutcome(student), current_attempt(self.coursework, student)
-        files = tests = ""
-        marked = stored_marks(self.gradebook, self.name, student)
-        if attempt:
+        if self._imported:
+            return StudentOutcome(student, *self._imported_verdict(student, self._imported))
+        marked = self._stored.get(student, NO_MARKS)
+        outcome, files, tests = StudentOutcome(student, stored=marked), "", ""
+        if student in self._handed_in_by and (attempt := current_attempt(self.coursework, student)):
             outcome.receipt = attempt.receipt
             files = files_fingerprint(self.coursework, student)
             record = read_record(self.coursework, student)
@@ -115,9 +147,27 @@ class Marks:
         )
         return outcome
 
+    def _imported_verdict(self, student: str, imported: Imported) -> Verdict:
+        mark, adjusted = imported.marks.get(student), self._decided.marks.get(student)
+        ruled = self._ruled(StudentOutcome(student), imported.fingerprint(student))
+        if ruled and ruled[0] is Status.DOUBTFUL:
+            if adjusted and adjusted.points == mark:  # the newer file has caught up with the adjustment
+                return Status.IMPORTED, adjusted.points, ""
+            return (
+                Status.DOUBTFUL,
+                None,
+                "another mark was imported after `adjust`: run it again, or --withdraw it",
+            )
+        if ruled:
+            return ruled
+        if mark == "EX":
+            return Status.EXCUSED, None, ""
+        return (Status.NOT_ENTERED, None, "") if mark is None else (Status.IMPORTED, mark, "")
+
     def _ruled(self, outcome: StudentOutcome, files: str) -> Verdict | None:
+        """The verdict if a decision of the staff settles it, whatever the answers are worth."""
         student, is_project = outcome.student, self.name == self.coursework.settings.project
-        if student in self._decided.excused:
+        if student in self._excused:
             return Status.EXCUSED, None, ""
         if self._decisions.projects.get(student) == self.name:
             return Status.REPLACED, None, ""
@@ -144,13 +194,14 @@ class Marks:
                 return Status.AWAITED, None, f"had until {settings.show(limit)}"
         if self.unmatched:
             return Status.MISSING, None, "no zero until all work is matched"
+        if not self._handed_in_by:  # marks are entered by hand, so a lack of work says nothing
+            return Status.NOT_ENTERED, None, ""
         return Status.MISSING, 0.0, ""
 
     @cached_property
     def _last_download(self) -> datetime | None:
         """When a download from the LMS was last taken in. It holds nothing handed in after that."""
-        students = self.coursework.students()
-        receipts = [kept.receipt for s in students for kept in all_attempts(self.coursework, s)]
+        receipts = [kept.receipt for s in self._handed_in_by for kept in all_attempts(self.coursework, s)]
         return max((r.collected for r in receipts if r.collected and r.source != FOLDER), default=None)
 
     def _handed_in(self, outcome: StudentOutcome, marked: StoredMarks, tests: str) -> Verdict:

@@ -11,7 +11,7 @@ from autograder.classroom.term.arithmetic import Part, rescaled, term_total
 from autograder.classroom.term.outcomes import Marks, Status
 from course.errors import CourseError
 
-NO_WORK_YET = (Status.MISSING, Status.NOT_DUE, Status.EXTENDED)
+NO_WORK_YET = (Status.MISSING, Status.NOT_ENTERED, Status.NOT_DUE, Status.EXTENDED)
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,10 @@ class Term:
 
 def term_totals(classroom: Classroom, gradebook: Gradebook, roster: Roster) -> Term:
     settings = classroom.settings
-    counted = [each for each in classroom.all_coursework() if each.name not in settings.practice]
+    counted = [each for each in classroom.all_coursework(imported=True) if each.name not in settings.practice]
     assignments = {each.name: Marks(each, gradebook, roster) for each in counted}
+    begun = {name for name, marks in assignments.items() if marks.is_collected}
     project = assignments.pop(settings.project, None)
-    begun = {each.name for each in counted if each.students()}
     points = {name: marks.points for name, marks in assignments.items()}
     weights = _weights(classroom, points)
     people = [person for person in roster.people.values() if not person.left]
@@ -75,7 +75,7 @@ def _total(
             remarks.append(f"{name}: {Status.REPLACED.value}")
         if outcome.status in NO_WORK_YET and source.name not in begun:
             continue
-        if outcome.status is not Status.MARKED:
+        if outcome.status not in (Status.MARKED, Status.IMPORTED):
             remarks.append(f"{source.name}: {outcome.status.value}")
         parts[name] = Part(outcome.mark, source.points, weights[name], outcome.status is Status.EXCUSED)
         if outcome.mark is not None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course.arrays import Array, Matrix
+from course.arrays import Array, Matrix, on_gpu
 
 
 def dense(A: Matrix) -> Array:
@@ -36,7 +36,8 @@ def squared_column_norms(A: Matrix) -> Array:
     """The diagonal of A'A."""
     if hasattr(A, "tocsr"):
         return A.multiply(A).T @ np.ones_like(A.tocsr().data, shape=A.shape[0])
-    return np.einsum("ij,ij->j", A, A)
+    # einsum needs no copy of A, but CuPy turns it into one tiny matrix product for each column.
+    return (A * A).sum(axis=0) if on_gpu(A) else np.einsum("ij,ij->j", A, A)
 
 
 def is_symmetric(A: Array) -> bool:

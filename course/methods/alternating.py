@@ -8,7 +8,7 @@ import numpy as np
 from course.arguments import Positive, checked, checked_by
 from course.arrays import Array, Indices, Scalar
 from course.functions.probability import log_weights, logsumexp
-from course.linalg import identity
+from course.linalg import identity, squared_column_norms
 from course.oracles import Projectable
 from course.sets.product import Pair
 from course.status import Ending, Status
@@ -133,7 +133,7 @@ def squared_distances(X: Array, Y: Array) -> Array:
     """The squared distance from each row of X to each row of Y."""
     origin = Y.mean(axis=0)  # far from the origin, the expansion below would cancel
     X, Y = X - origin, Y - origin
-    return np.maximum(np.einsum("ij,ij->i", X, X)[:, None] - 2 * (X @ Y.T) + (Y * Y).sum(axis=1), 0)
+    return np.maximum(squared_column_norms(X.T)[:, None] - 2 * (X @ Y.T) + (Y * Y).sum(axis=1), 0)
 
 
 def check_centres(X: Array, centres: Array) -> None:

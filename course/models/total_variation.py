@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from course.arguments import NonNegative, checked
-from course.arrays import Array, Scalar
+from course.arrays import Array, Scalar, on_gpu
 from course.methods.acceleration import fista
 from course.methods.splitting import accelerated_primal_dual
 from course.sets.product import Pair
@@ -47,6 +47,8 @@ D = ImageGradient()
 
 
 def _lengths(p: Array) -> Array:
+    if on_gpu(p):  # one kernel; on a CPU, hypot is several times slower than the two lines below
+        return np.hypot(p[0], p[1])
     squares = np.einsum("kij,kij->ij", p, p)
     return np.sqrt(squares, out=squares)
 

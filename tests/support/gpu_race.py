@@ -1,6 +1,7 @@
 """Times a step of each workload on NumPy, CuPy and PyTorch, and the logistic gradient against memory bandwidth."""
 
 import time
+from math import ceil
 from statistics import median
 
 import numpy as np
@@ -8,19 +9,20 @@ from support.gpu_workloads import WORKLOADS
 
 import course
 
-STEPS = 10
+ROUND_SECONDS = 0.03
 
 
 def seconds_a_call(call, wait, rounds):
-    def timed():
+    def timed(calls):
         wait()
         start = time.perf_counter()
-        for _ in range(STEPS):
+        for _ in range(calls):
             call()
         wait()
-        return (time.perf_counter() - start) / STEPS
+        return (time.perf_counter() - start) / calls
 
-    return median(timed() for _ in range(rounds))
+    calls = ceil(ROUND_SECONDS / timed(1))
+    return median(timed(calls) for _ in range(rounds))
 
 
 def race(workload, size, torch, torch_device, wait, rounds):

@@ -1,6 +1,7 @@
 """The GPU benchmark's problems, each as `course` runs it and as the same steps in PyTorch. All are float32."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from math import sqrt
 
@@ -23,7 +24,13 @@ class Workload:
 
 
 def normal(*shape):
-    return np.random.default_rng(shape).standard_normal(shape, dtype=np.float32)
+    """Random entries, drawn by several threads since the largest array has a thousand million."""
+    array = np.empty(shape, dtype=np.float32)
+    parts = np.array_split(array, 16)
+    fill = lambda rng, part: rng.standard_normal(dtype=np.float32, out=part)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(fill, np.random.default_rng(shape).spawn(len(parts)), parts))
+    return array
 
 
 def logistic_data(rows):

@@ -87,6 +87,10 @@ def _call(name, function, args, kwargs):
         raise TypeError(f"CuPy has no {name}")
     if short in REDUCTIONS and {"where", "initial"} & set(kwargs):
         raise TypeError(f"CuPy's {name} takes no where= or initial=")
+    if short == "einsum" and any(args[0].count(index) > 2 for index in args[0] if index.isalpha()):
+        raise TypeError(
+            f"CuPy runs einsum({args[0]!r}) as one tiny matrix product an entry: multiply and sum"
+        )
     if short in ("stack", "concatenate") and not all(isinstance(item, StandIn) for item in args[0]):
         raise TypeError(f"CuPy's {name} takes only device arrays")
     Syncs.count += short in SIZED_BY_DATA or (short == "where" and len(args) == 1)

@@ -59,6 +59,7 @@ def _try_source(coursework: "Coursework") -> None:
         sandbox=sandbox,
         secret=[coursework.classroom.root],
     ) as grader:
+        trusting, apart_only = grader.trusting(), grader.without_second_opinion()
         unsupported, free, short = grader.unsupported(), grader.free_marks(), grader.short_marks()
     tests = sum(cell.role == "test" for master in assignment.masters for cell in master.cells)
     verdict = f"its own answers pass {tests - len(unsupported)} of {tests} tests"
@@ -66,6 +67,16 @@ def _try_source(coursework: "Coursework") -> None:
     for test, error in unsupported.items():
         say(f"  Cannot support the test {test}. Until it is mended, a person must mark it. It fails with:")
         say(textwrap.indent(error, "    "))
+    if trusting:
+        say(
+            f"  These tests work only in one process with the answer: {', '.join(trusting)}. They are marked that "
+            "way, inside the sandbox, and so trust the answer as nbgrader does: a student could cheat in them."
+        )
+    if apart_only:
+        say(
+            f"  These tests cannot run inside the sandbox: {', '.join(apart_only)}. They are marked from a "
+            "separate process alone, where they see copies of the answer's values."
+        )
     for test, credit in short.items():
         say(
             f"  The test {test} ends in a number, which counts as its credit: only {credit:g} for its own answer."

@@ -1,52 +1,89 @@
-"""What the source's own answers do in each test. That says how to read a student's run of it."""
+"""What the source's own answers do in each test. That says how to run it for a student, and how to read it."""
 
 import math
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from autograder.engine.messages import Outcome
+from autograder.engine.notebooks.interference import patches_a_library
 from autograder.engine.notebooks.master import Master
 from autograder.engine.notebooks.plan import Kind, Step
 from autograder.engine.processes.supervisor import Run
 
 HEADROOM = 10  # a student may take this many times as long as the source, whatever the usual limit
+PATCH_IS_LOST = (
+    "It patches a library, which reaches an answer only in one process. But the source's answers do not pass "
+    "it there, or the notebook imports `course.checks` and so is never run that way."
+)
+
+
+class Route(Enum):
+    """Which runs of a test count: those in which the source's own answers pass it."""
+
+    BOTH = auto()
+    TWO_PROCESSES = auto()  # the test in a trusted process, apart from the answer
+    ONE_PROCESS = auto()  # the test in the sandbox, together with the answer
 
 
 @dataclass
 class Baseline:
-    """Each part is keyed by the index of a master cell."""
+    """Each part but the last is keyed by the index of a master cell."""
 
-    unsupported: dict[int, str] = field(default_factory=dict)  # tests that the source fails, and how
+    routes: dict[int, Route] = field(default_factory=dict)
+    unsupported: dict[int, str] = field(default_factory=dict)  # tests with no route, and how the source fails
     in_place: set[int] = field(default_factory=set)  # where answers are meant to change their arguments
     partial: dict[int, float] = field(default_factory=dict)  # the source's credit, where a test ends in one
     boolean: set[int] = field(default_factory=set)  # whose last value is the verdict
     seconds: dict[int | None, float] = field(default_factory=dict)  # longer time limits
+    # The statements of tests that crash or time out for the source too, in two processes and in one.
+    stops_apart: dict[int | None, frozenset[int]] = field(default_factory=dict)
+    stops_together: dict[int | None, frozenset[int]] = field(default_factory=dict)
+    written_files: set[str] = field(default_factory=set)  # the data files that are meant to be saved over
 
     @classmethod
-    def of(cls, master: Master, steps: list[Step], run: Run, cpu_seconds: float) -> "Baseline":
-        baseline = cls()
+    def of(
+        cls, master: Master, steps: list[Step], apart: Run, together: Run, cpu_seconds: float
+    ) -> "Baseline":
+        """`together` is empty for a notebook that is never run in one process."""
+        stops = lambda run: {steps[i].origin: found for i, found in run.stops.items() if steps[i].is_test}
+        baseline = cls(stops_apart=stops(apart), stops_together=stops(together))
         earlier_error = ""
         for index, step in enumerate(steps):
-            assert step.origin is not None or step.kind is Kind.GIVEN
-            outcome = run.outcomes.get(index, Outcome(False))
-            problem = run.faults[index].words if index in run.faults else outcome.detail
-            if HEADROOM * run.seconds.get(index, 0) > cpu_seconds:
-                baseline.seconds[step.origin] = math.ceil(HEADROOM * run.seconds[index])
-            if step.kind is not Kind.TEST or step.origin is None:
-                earlier_error = earlier_error or (problem and f"\nAn earlier cell failed first: {problem}")
-                continue
-            if not outcome.passed:
-                baseline.unsupported[step.origin] = problem + earlier_error
-            if outcome.changed_arguments:
-                baseline.in_place.add(step.origin)
-            if outcome.value is True:
-                baseline.boolean.add(step.origin)
-            elif type(outcome.value) is float:
-                points = master.cells[step.origin].points or 0.0
-                if math.isclose(outcome.value, points) or (
-                    outcome.shows_as_number and 0 < outcome.value < points
-                ):
-                    baseline.partial[step.origin] = outcome.value
+            outcome = apart.outcome(index)
+            seconds = HEADROOM * max(run.seconds.get(index, 0) for run in (apart, together))
+            if seconds > cpu_seconds:
+                baseline.seconds[step.origin] = math.ceil(seconds)
+            baseline.written_files |= outcome.changed_files
+            if step.kind is Kind.TEST and step.origin is not None:
+                baseline._add_test(master, step.origin, outcome, together.outcome(index))
+                if step.origin in baseline.unsupported:
+                    baseline.unsupported[step.origin] += earlier_error
+            elif outcome.detail and not earlier_error:
+                earlier_error = f"\nAn earlier cell failed first: {outcome.detail}"
         return baseline
+
+    def _add_test(self, master: Master, origin: int, apart: Outcome, together: Outcome) -> None:
+        test = master.cells[origin]
+        points = test.points or 0.0
+        if together.passed:
+            alike = apart.passed and _same_credit(_last_value(apart, points), _last_value(together, points))
+            self.routes[origin] = Route.BOTH if alike else Route.ONE_PROCESS
+        elif not apart.passed:
+            self.unsupported[origin] = together.detail or apart.detail
+        elif patches_a_library(master, test):
+            self.unsupported[origin] = f"{PATCH_IS_LOST}\n{together.detail}".strip()
+        else:
+            self.routes[origin] = Route.TWO_PROCESSES
+        if apart.changed_arguments:
+            self.in_place.add(origin)
+        value = _last_value(together if together.passed else apart, points)
+        if value is True:
+            self.boolean.add(origin)
+        elif value is not None:
+            self.partial[origin] = value
+
+    def taking(self, *routes: Route) -> set[int]:
+        return {origin for origin, route in self.routes.items() if route in routes}
 
     def credit(self, origin: int, outcome: Outcome, points: float) -> float:
         """A last value counts only where the source's is a credit, or True. Nonsense earns nothing."""
@@ -56,3 +93,17 @@ class Baseline:
             return points
         value = outcome.value
         return min(value, points) if type(value) is float and 0 <= value < math.inf else 0.0
+
+
+def _last_value(outcome: Outcome, points: float) -> float | None:
+    """The source's last value in a test, if it is True or a credit. Any other is only there to be seen."""
+    value = outcome.value
+    if type(value) is not float:
+        return value or None
+    return value if math.isclose(value, points) or (outcome.shows_as_number and 0 < value < points) else None
+
+
+def _same_credit(first: float | None, second: float | None) -> bool:
+    if type(first) is float and type(second) is float:
+        return math.isclose(first, second)
+    return first is second

@@ -5,20 +5,20 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from autograder.engine.baseline import Baseline
-from autograder.engine.marking import Marking, add_unread
-from autograder.engine.messages import Job
-from autograder.engine.notebooks.master import Assignment, Master, Role
-from autograder.engine.notebooks.plan import Step, plan, unneeded_steps
-from autograder.engine.notebooks.rebuilding import Rebuilt, solved, unanswered
+import course
+from autograder.engine.baseline import Baseline, Route
+from autograder.engine.marking import add_unread
+from autograder.engine.notebooks.master import Assignment, Role
+from autograder.engine.notebooks.plan import plan
+from autograder.engine.notebooks.rebuilding import unanswered
 from autograder.engine.notebooks.submission import Unreadable
 from autograder.engine.processes.launchers import launcher
 from autograder.engine.processes.setup import setup_for
 from autograder.engine.processes.supervisor import Supervisor
+from autograder.engine.runs import Runner
 from autograder.engine.sandbox import confinement
 from autograder.limits import Limits
 from autograder.results import Result
@@ -52,12 +52,16 @@ class Grader:
         self._baselines: dict[str, Baseline] | None = None
         self._lock = threading.Lock()
         self._scratch = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
-        self._private, self._data = self._scratch / "private", self._scratch / "data"
-        _write_tree(self._private, assignment.private)
-        _write_tree(self._data, assignment.data)
-        setup = setup_for(assignment, limits, sandbox, self._data, [self._scratch, *secret])
+        private, data = self._scratch / "private", self._scratch / "data"
+        _write_tree(private, assignment.private)
+        _write_tree(data, assignment.data)
+        secret = [place.resolve() for place in secret]
+        setup = setup_for(assignment, limits, sandbox, [self._scratch, *secret])
         self._launcher = launcher(setup, self._scratch)
-        self._supervisor = Supervisor(self._launcher, self._scratch, self._data)
+        self._supervisor = Supervisor(self._launcher, self._scratch)
+        forbidden = (private, data, Path(course.__file__).parent, *secret)
+        self._runner = Runner(assignment, self._supervisor, limits, private, data, forbidden)
+        self._sandbox = sandbox
 
     def __enter__(self) -> Self:
         return self
@@ -73,17 +77,13 @@ class Grader:
         """How the source's own answers fare, by notebook."""
         with self._lock:
             if self._baselines is None:
-                self._baselines = {master.name: self._baseline(master) for master in self.assignment.masters}
+                if self._sandbox:  # no notebook runs before its baseline
+                    self._supervisor.prove_sandbox()
+                masters = self.assignment.masters
+                self._baselines = {
+                    master.name: self._runner.baseline(master, self.seed) for master in masters
+                }
             return self._baselines
-
-    def _limits_for(self, master: Master) -> Limits:
-        return replace(self.limits, cpu_seconds=max(self.limits.cpu_seconds, master.cpu_seconds))
-
-    def _baseline(self, master: Master) -> Baseline:
-        steps, limits = plan(master, solved(master)), self._limits_for(master)
-        patient = replace(limits, cpu_seconds=max(limits.cpu_seconds, Limits.cpu_seconds))
-        job = Job(master, steps, self.seed, patient, (self._private, self._data), in_place=None)
-        return Baseline.of(master, steps, self._supervisor.run(job, {}, {}), limits.cpu_seconds)
 
     def unsupported(self) -> dict[str, str]:
         """The tests that the source's own answers fail here, each with its error."""
@@ -92,6 +92,22 @@ class Grader:
             for master in self.assignment.masters
             for origin, error in self.baselines()[master.name].unsupported.items()
         }
+
+    def trusting(self) -> list[str]:
+        """The tests that work only in one process with the answer, and so trust it as nbgrader does."""
+        return self._taking(Route.ONE_PROCESS)
+
+    def without_second_opinion(self) -> list[str]:
+        """The tests of plain notebooks that work only apart from the answer."""
+        plain = {cell.name for master in self.assignment.masters if master.is_plain for cell in master.cells}
+        return [name for name in self._taking(Route.TWO_PROCESSES) if name in plain]
+
+    def _taking(self, route: Route) -> list[str]:
+        return [
+            master.cells[origin].name
+            for master in self.assignment.masters
+            for origin in sorted(self.baselines()[master.name].taking(route))
+        ]
 
     def short_marks(self) -> dict[str, float]:
         """The tests whose last value gives the source's own answers less than the full points."""
@@ -106,8 +122,8 @@ class Grader:
         """The tests in which a notebook with no answers earns points."""
         result = Result()
         for master in self.assignment.masters:
-            blank = unanswered(master)
-            self._grade_notebook(result, master, blank, plan(master, blank), self.seed, None)
+            blank, baseline = unanswered(master), self.baselines()[master.name]
+            self._runner.mark(master, baseline, blank, plan(master, blank), self.seed, None).add_to(result)
         return [mark.name for mark in result.tests.values() if mark.score]
 
     def grade_notebook(
@@ -130,7 +146,7 @@ class Grader:
         tests = {cell.name for master in self.assignment.masters for cell in master.having(Role.TEST)}
         if unknown := sorted(set(only or ()) - tests):
             raise CourseError(f"{self.assignment.name} has no test {unknown[0]!r}.")
-        result = Result()
+        result, seed = Result(), self.seed if seed is None else seed
         try:
             found = self._supervisor.read(self.assignment, files, self.limits)
         except Unreadable as problem:
@@ -140,38 +156,11 @@ class Grader:
                 if isinstance(found[master.name], str):
                     raise Unreadable(found[master.name])
                 rebuilt, steps = found[master.name]
-                self._grade_notebook(
-                    result, master, rebuilt, steps, self.seed if seed is None else seed, only
-                )
+                baseline = self.baselines()[master.name]
+                self._runner.mark(master, baseline, rebuilt, steps, seed, only).add_to(result)
             except Unreadable as problem:
                 add_unread(result, master, str(problem))
         return result
-
-    def _grade_notebook(
-        self,
-        result: Result,
-        master: Master,
-        rebuilt: Rebuilt,
-        steps: list[Step],
-        seed: int,
-        only: Collection[str] | None,
-    ) -> None:
-        baseline, limits = self.baselines()[master.name], self._limits_for(master)
-        job = Job(master, steps, seed, limits, (self._private, self._data), frozenset(baseline.in_place))
-        tests = {origin for origin, cell in enumerate(master.cells) if cell.role is Role.TEST}
-        wanted = {origin for origin in tests if only is None or master.cells[origin].name in only}
-        if only is not None:
-            job = replace(job, skipped=unneeded_steps(steps, wanted))
-        run = self._supervisor.run(job, rebuilt.files, baseline.seconds)
-        marking, public = Marking(master, rebuilt, steps, run, baseline), None
-        if vague := marking.worth_explaining():
-            # An answer can save a hidden input and put it in any later message. So the words that a
-            # student reads come from processes that never saw a hidden test.
-            tests_stopped = {index for index in run.stops if steps[index].origin in tests}
-            skipped = unneeded_steps(steps, vague) | tests_stopped
-            job = replace(job, public=True, seed=0, skipped=skipped, stops=run.stops)
-            public = self._supervisor.run(job, rebuilt.files, baseline.seconds)
-        marking.add_to(result, public, tests - wanted)
 
 
 def unread(assignment: Assignment, cause: str) -> Result:

@@ -1,25 +1,17 @@
-"""What the supervisor asks of the trusted process, and what it hears back."""
+"""What the supervisor asks of a run, and what it hears back."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from autograder.engine.notebooks.master import Master
-from autograder.engine.notebooks.plan import Step
+from autograder.engine.notebooks.plan import Kind, Step
+from autograder.engine.sandbox.guards import GIVEN_CELL
 from autograder.limits import Limits
 
-
-@dataclass(frozen=True)
-class Job:
-    master: Master
-    steps: list[Step]
-    seed: int
-    limits: Limits
-    importable: tuple[Path, ...]  # the private folder, and the data beside the notebook
-    in_place: frozenset[int] | None  # the tests in which the master's answers change arguments; None: all
-    public: bool = False  # run the released tests only, so that all that happens may be shown
-    skipped: frozenset[int] = frozenset()
-    # By step, the statements that caused a fault. A cell ends there, but the master's own goes on past them.
-    stops: dict[int, frozenset[int]] = field(default_factory=dict)
+Event = tuple[str | None, Any]  # "begin", "statement", "outcome", "fault" or "done", and its value
+NO_EVENT: Event = None, None
+INTERFERED = "it interfered with the grader"
 
 
 @dataclass(frozen=True)
@@ -32,7 +24,70 @@ class Outcome:
     mistake: str | None = None
     picture: bytes | None = None
     detail: str = ""  # for staff
-    unanswered: bool = False  # it failed for want of a definition
-    changed_arguments: bool = False
     text: str = ""
     pictures: tuple[bytes, ...] = ()
+
+    # Why it failed.
+    unanswered: bool = False  # for want of a definition
+    unwritten: bool = False  # on the `raise NotImplementedError()` that students are handed
+    stopped: bool = False  # by a crash or a limit
+    refusal: str = ""  # the error, if the sandbox refused something
+    needs_changed_input: bool = False  # it passes only after the answer has changed the test's values
+    agreeable: bool = False  # the answer gave an object that equals everything
+
+    # What happened in a test that ran apart from the answer.
+    changed_arguments: bool = False
+    changed_files: frozenset[str] = frozenset()  # data files
+    restored_files: frozenset[str] = (
+        frozenset()
+    )  # data files that were put back for it, or for an earlier one
+    special_types: tuple[str, ...] = ()  # of the answer's values that were not plain data
+
+
+@dataclass(frozen=True)
+class Job:
+    master: Master
+    steps: list[Step]
+    seed: int
+    limits: Limits
+    private: Path
+    data: Path  # the source's own copies of the files beside the notebook
+    # The tests in which the master's answers change arguments. None when those answers are being tried:
+    # then nothing that they change is put back.
+    in_place: frozenset[int] | None = None
+    watched_files: frozenset[str] = frozenset()  # the data files that answers are not meant to change
+    one_process: bool = False  # run the tests in the sandbox, beside the answers
+    public: bool = False  # run the released tests only, so that all that happens may be shown
+    skipped: frozenset[int] = frozenset()
+    # By step, the statements that caused a fault. A cell ends there, but the master's own goes on past them.
+    stops: dict[int, frozenset[int]] = field(default_factory=dict)
+
+    @property
+    def random_seed(self) -> str:
+        """For the global generators of the process that runs the tests."""
+        return f"tests {self.seed}"
+
+    def seed_of(self, index: int) -> str:
+        """For unseeded generators made in a step. It is the same in every process that runs the step."""
+        step = self.steps[index]
+        if step.is_test:
+            return f"test {step.origin} {self.seed}"
+        return self.file_name(index) if step.kind is Kind.STUDENT else f"cell {step.origin}"
+
+    def file_name(self, index: int) -> str:
+        """What tracebacks call a step's code."""
+        step = self.steps[index]
+        if step.kind in (Kind.STUDENT, Kind.GIVEN):
+            return f"{GIVEN_CELL if step.kind is Kind.GIVEN else '<student cell'} {index}>"
+        assert step.origin is not None
+        return f"<test {self.master.cells[step.origin].name}>"
+
+    def test_code(self, step: Step) -> tuple[str, frozenset[int]]:
+        """A test's source in this run, and which of its lines are hidden."""
+        assert step.origin is not None
+        cell = self.master.cells[step.origin]
+        return (cell.released, frozenset()) if self.public else (cell.source, cell.hidden_lines)
+
+    @staticmethod
+    def worth_retesting(step: Step, failure: Outcome | None) -> bool:
+        return failure is not None and (not step.second_guess or failure.unanswered)

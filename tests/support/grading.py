@@ -2,8 +2,12 @@
 
 import copy
 import json
+import os
 import sys
+import sysconfig
+import warnings
 from textwrap import dedent
+from unittest import mock
 
 import nbformat
 import pytest
@@ -167,3 +171,26 @@ def shown(result):
     """All the grader's words that may reach the student."""
     words = [mark.message for mark in result.marks] + [each.error for each in result.answers]
     return "\n".join(words + result.repairs + result.incidents + result.flags)
+
+
+def stock_marks(root, name, copies):
+    """What nbgrader itself gives each student's copy of `root/source/NAME`."""
+    from nbgrader.api import Gradebook
+    from nbgrader.converters import Autograde, GenerateAssignment
+    from nbgrader.coursedir import CourseDirectory
+
+    for student, each in copies.items():
+        (root / "submitted" / student / name).mkdir(parents=True)
+        (root / "submitted" / student / name / f"{name}.ipynb").write_bytes(each.bytes())
+    folders = CourseDirectory(root=str(root), assignment_id=name)
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    with mock.patch.dict(os.environ, PATH=path), warnings.catch_warnings(action="ignore"):
+        GenerateAssignment(folders).start()
+        Autograde(folders).start()
+        with Gradebook(folders.db_url) as gradebook:
+            notebooks = {
+                student: gradebook.find_submission_notebook(name, name, student) for student in copies
+            }
+            return {
+                student: {g.name: g.auto_score for g in each.grades} for student, each in notebooks.items()
+            }

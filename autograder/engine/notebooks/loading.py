@@ -10,7 +10,8 @@ import nbformat
 from nbgrader import preprocessors as steps
 from nbgrader import utils
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.nbgraderformat.common import SchemaMismatchError
+from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.nbgraderformat.common import SchemaTooNewError, SchemaTooOldError
 from traitlets.config import Config
 
 from autograder.engine.notebooks import ownership
@@ -20,6 +21,15 @@ from course.errors import CourseError
 HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
 AUTOTEST = re.compile(r"^\s*#+\s*(HASHED )?AUTOTEST\b", re.MULTILINE)
 DEMONSTRATION = "demo"  # the tag of a given cell that only shows the answers at work
+RELEASE_STEPS = (
+    steps.LockCells,
+    steps.ClearSolutions,
+    steps.ClearOutput,
+    steps.CheckCellMetadata,
+    steps.ComputeChecksums,
+    steps.ClearHiddenTests,
+    steps.ClearMarkScheme,
+)
 
 
 def load_assignment(source: Path, private: Path | None = None, config: Config | None = None) -> Assignment:
@@ -29,10 +39,12 @@ def load_assignment(source: Path, private: Path | None = None, config: Config | 
     if not notebooks:
         raise CourseError(f"There is no notebook in {source}.")
     ignored = [*CourseDirectory(config=config).ignore, ".*"]
+    data = _files(source, [*ignored, "*.ipynb"])
+    modules = {Path(name).parts[0].removesuffix(".py") for name in data if name.endswith(".py")}
     return Assignment(
         source.name,
-        [_load_master(path, config) for path in notebooks],
-        data=_files(source, [*ignored, "*.ipynb"]),
+        [_load_master(path, config, modules) for path in notebooks],
+        data=data,
         private=_files(private or source.parent.parent / "private" / source.name, [*ignored, "rubric.md"]),
     )
 
@@ -46,17 +58,31 @@ def _files(folder: Path, ignored: list[str]) -> dict[str, bytes]:
     }
 
 
-def _load_master(path: Path, config: Config) -> Master:
+def _read_and_release(path: Path, config: Config) -> tuple[nbformat.NotebookNode, nbformat.NotebookNode]:
+    """The source notebook, and the version that students get."""
     try:
         source = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        MetadataValidator().validate_nb(copy.deepcopy(source))  # nbgrader's own step hides the reason
         release = copy.deepcopy(source)
-        for step in (steps.LockCells, steps.ClearSolutions, steps.ClearOutput, steps.CheckCellMetadata):
+        for step in RELEASE_STEPS:
             release, _ = step(config=config).preprocess(release, {})
-        for step in (steps.ComputeChecksums, steps.ClearHiddenTests, steps.ClearMarkScheme):
-            release, _ = step(config=config).preprocess(release, {})
-    except (ValueError, RuntimeError, AttributeError, nbformat.ValidationError, SchemaMismatchError) as error:
-        reason = (str(error).splitlines() or [type(error).__name__])[0]
+    except SchemaTooOldError:
+        raise CourseError(
+            f"{path} has the cell metadata of an older nbgrader. Run `nbgrader update` on that file, and try again."
+        ) from None
+    except SchemaTooNewError:
+        raise CourseError(
+            f"{path} has the cell metadata of a newer nbgrader than the one installed."
+        ) from None
+    except (ValueError, RuntimeError, AttributeError, nbformat.ValidationError) as error:
+        # A schema's error goes on to quote the whole schema, and nbgrader's own may start with a blank line.
+        reason = " ".join(str(getattr(error, "message", error)).split()) or type(error).__name__
         raise CourseError(f"{path} is not a valid nbgrader source notebook: {reason}") from None
+    return source, release
+
+
+def _load_master(path: Path, config: Config, modules: set[str]) -> Master:
+    source, release = _read_and_release(path, config)
     language = source.metadata.get("kernelspec", {}).get("language", "python")
     if language.lower() != "python":
         raise CourseError(f"{path} is in {language}, and this grader runs Python only.")
@@ -88,7 +114,8 @@ def _load_master(path: Path, config: Config) -> Master:
     master = Master(path.stem, cells, _plain(source.metadata))
     _check_settings(master, path)
     tags = [cell.metadata.get("tags", ()) for cell in source.cells]
-    ownership.analyse(master, {index for index, tagged in enumerate(tags) if DEMONSTRATION in tagged})
+    demonstrations = {index for index, tagged in enumerate(tags) if DEMONSTRATION in tagged}
+    ownership.analyse(master, demonstrations, modules)
     return master
 
 

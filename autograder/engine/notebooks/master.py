@@ -66,6 +66,8 @@ class Master:
     answer_classes: frozenset[str] = frozenset()
     volatile: frozenset[str] = frozenset()  # the student's variables that calling an answer changes
     modules: dict[str, str] = field(default_factory=dict)  # imports inside solutions, by the name bound
+    given_modules: frozenset[str] = frozenset()  # the top-level modules that the source's own cells import
+    is_plain: bool = True  # written for nbgrader, and not with `course.checks` for this grader
 
     def having(self, role: Role) -> Iterator[MasterCell]:
         return (cell for cell in self.cells if cell.role is role)

@@ -11,14 +11,18 @@ from autograder.engine.notebooks import names
 from autograder.engine.notebooks.master import Master, MasterCell, Role
 
 
-def analyse(master: Master, demonstrations: Collection[int]) -> None:
+def analyse(master: Master, demonstrations: Collection[int], own_modules: Collection[str]) -> None:
+    """`own_modules` names the modules beside the notebook, of which a student may hand in a version."""
     code = [cell for cell in master.cells if cell.is_code]
     trees = {role: [names.parse(cell.source) for cell in code if cell.role is role] for role in Role}
     # Any name, since `namedtuple` and `Enum` make classes too.
     master.given_classes = frozenset(names.binds(*trees[Role.GIVEN]))
     master.answer_classes = frozenset().union(*map(names.classes, trees[Role.ANSWER]))
     master.volatile = frozenset().union(*map(names.changed_by_calls, trees[Role.ANSWER]))
-    _follow_ownership(master, code)
+    _follow_ownership(master, code, own_modules)
+    imported = set[str]().union(*(names.imported_modules(names.parse(cell.trusted_code)) for cell in code))
+    master.given_modules = frozenset(module.partition(".")[0] for module in imported)
+    master.is_plain = not any(f"{module}.".startswith("course.checks.") for module in imported)
     _drop_unneeded(master, demonstrations)
     wanted = set().union(*(cell.borrowed for cell in code))
     for cell in master.having(Role.ANSWER):
@@ -32,7 +36,7 @@ def _imports(tree: ast.Module) -> list[ast.stmt]:
     return [statement for statement in tree.body if isinstance(statement, names.IMPORTS)]
 
 
-def _follow_ownership(master: Master, code: list[MasterCell]) -> None:
+def _follow_ownership(master: Master, code: list[MasterCell], own_modules: Collection[str]) -> None:
     students: set[str] = set()
     imported: set[str] = set()
     uses: dict[str, set[str]] = {}
@@ -49,7 +53,8 @@ def _follow_ownership(master: Master, code: list[MasterCell]) -> None:
             imported |= names.binds(*given)
             students |= (names.binds(tree) | names.changes(tree) | names.changed_by_calls(tree)) - imported
             for statement in _imports(tree):
-                if isinstance(statement, ast.Import):
+                packages = {module.partition(".")[0] for module in names.imported_modules(statement)}
+                if isinstance(statement, ast.Import) and packages.isdisjoint(own_modules):
                     master.modules |= dict.fromkeys(names.binds(statement), ast.unparse(statement))
         else:
             cell.trusted_code = cell.source

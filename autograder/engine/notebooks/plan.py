@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from autograder.engine.notebooks import names
+from autograder.engine.notebooks.interference import Interference, Tracker
 from autograder.engine.notebooks.master import Master, Role
 from autograder.engine.notebooks.rebuilding import Rebuilt
 
@@ -25,6 +26,12 @@ class Step:
     source: str
     origin: int | None = None  # of its cell in the master
     second_guess: bool = False  # for a retest: all that came later is a variable's new value
+    lendable: frozenset[str] = frozenset()  # for a test: the tests' variables that the student's code names
+    interference: Interference = Interference()  # for a test  # noqa: RUF009
+
+    @property
+    def is_test(self) -> bool:
+        return self.kind in (Kind.TEST, Kind.RETEST)
 
 
 def plan(master: Master, rebuilt: Rebuilt) -> list[Step]:
@@ -42,6 +49,8 @@ def plan(master: Master, rebuilt: Rebuilt) -> list[Step]:
             steps.append(Step(Kind.GIVEN if given else Kind.STUDENT, position, cell.source, cell.origin))
         if original and original.trusted_code:
             steps.append(Step(Kind.TRUSTED, position, original.trusted_code, cell.origin))
+    if master.is_plain:
+        steps = _with_shared_names(master, steps)
     return _with_retests(master, rebuilt, _with_shared_definitions(master, steps))
 
 
@@ -54,6 +63,25 @@ def _uses(steps: list[Step]) -> dict[str, set[str]]:
     for tree in _in_sandbox(steps):
         names.record_uses(tree, uses)
     return uses
+
+
+def _with_shared_names(master: Master, steps: list[Step]) -> list[Step]:
+    """Note at each test which names it would share with the submission in one process."""
+    read = names.reads(*(names.parse(step.source) for step in steps if step.kind is Kind.STUDENT))
+    tracker, set_by_tests, noted = Tracker(master), set[str](), []
+    for step in steps:
+        tree = names.parse(step.source)
+        if step.kind is Kind.TEST and step.origin is not None:
+            test = master.cells[step.origin]
+            set_by_tests |= names.binds(tree)
+            lendable = frozenset(set_by_tests & read - test.borrowed)
+            step = replace(step, lendable=lendable, interference=tracker.at_test(test))
+        elif step.kind is Kind.STUDENT:
+            tracker.student_cell(tree)
+        elif step.kind is Kind.GIVEN:
+            tracker.source_cell(tree)
+        noted.append(step)
+    return noted
 
 
 def _with_shared_definitions(master: Master, steps: list[Step]) -> list[Step]:
@@ -98,9 +126,8 @@ def unneeded_steps(steps: list[Step], wanted: Collection[int]) -> frozenset[int]
     last = max((i for i, step in enumerate(steps) if step.origin in wanted), default=-1)
     for i, step in reversed(list(enumerate(steps))):
         tree = names.parse(step.source)
-        is_test = step.kind in (Kind.TEST, Kind.RETEST)
-        if i > last or (is_test and step.origin not in wanted and not names.binds(tree) & needed):
+        if i > last or (step.is_test and step.origin not in wanted and not names.binds(tree) & needed):
             skipped.add(i)
-        elif is_test or step.kind is Kind.TRUSTED:
+        elif step.is_test or step.kind is Kind.TRUSTED:
             needed |= names.reads(tree)
     return frozenset(skipped)

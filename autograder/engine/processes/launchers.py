@@ -7,6 +7,8 @@ import socket
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -28,6 +30,7 @@ INHERITED = (
 )
 FIXED = {
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    "JOBLIB_MULTIPROCESSING": "0",  # or scikit-learn's `n_jobs` would ask the sandbox for processes
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MALLOC_ARENA_MAX": "2",  # each arena reserves address space, which counts against the memory limit
@@ -97,11 +100,12 @@ class FreshLauncher:
 
     def start(self, part: str, work: Path, notebook: str, *connections: Connection) -> int:
         self._check_open()
-        arguments = self._setup, self._scratch, part, work, notebook, list(connections)
+        arguments = self._setup, part, work, notebook, list(connections)
         process = multiprocessing.get_context("spawn").Process(
             target=_start_afresh, args=arguments, daemon=True
         )
-        process.start()
+        with _environment(FIXED | {"IPYTHONDIR": str(self._scratch / "ipython")}):
+            process.start()
         assert process.pid
         self._processes[process.pid] = process
         return process.pid
@@ -123,15 +127,27 @@ class FreshLauncher:
             process.kill()
 
 
-def _start_afresh(setup: Setup, scratch: Path, *arguments: Any) -> None:
-    from threadpoolctl import threadpool_limits
+_environment_lock = threading.Lock()
 
-    os.environ.update(FIXED, IPYTHONDIR=str(scratch / "ipython"))
+
+@contextmanager
+def _environment(variables: dict[str, str]) -> Iterator[None]:
+    """Python reads PYTHONHASHSEED only as it starts, and `multiprocessing` passes on no environment but ours."""
+    with _environment_lock:
+        before = {name: os.environ[name] for name in variables if name in os.environ}
+        os.environ.update(variables)
+        try:
+            yield
+        finally:
+            for name in variables:
+                del os.environ[name]
+            os.environ.update(before)
+
+
+def _start_afresh(setup: Setup, *arguments: Any) -> None:
     from autograder.engine.processes.warm import Warm
 
-    warm = Warm(setup)
-    threadpool_limits(1)
-    warm.play(*arguments)
+    Warm(setup).play(*arguments)
 
 
 def launcher(setup: Setup, scratch: Path) -> Launcher:

@@ -18,13 +18,11 @@ class Setup:
     modules: tuple[str, ...]  # to import ahead of time
     # By notebook: the names allowed, and the names in given cells.
     rules: dict[str, tuple[list[str] | None, frozenset[str]]]
-    data: Path
+    has_data_folders: bool
     secret: tuple[Path, ...]  # unreadable even if they lie among the libraries
 
 
-def setup_for(
-    assignment: Assignment, limits: Limits, confine: bool, data: Path, secret: Iterable[Path]
-) -> Setup:
+def setup_for(assignment: Assignment, limits: Limits, confine: bool, secret: Iterable[Path]) -> Setup:
     modules, rules = set[str](), {}
     for master in assignment.masters:
         code = [cell for cell in master.cells if cell.is_code]
@@ -33,4 +31,5 @@ def setup_for(
         rules[master.name] = master.allowed, frozenset[str]().union(*given)
     private = {Path(name).parts[0].removesuffix(".py") for name in assignment.private}
     public = sorted(module for module in modules if module.partition(".")[0] not in private)
-    return Setup(limits, confine, tuple(public), rules, data, tuple(secret))
+    has_data_folders = any("/" in name for name in assignment.data)
+    return Setup(limits, confine, tuple(public), rules, has_data_folders, tuple(secret))

@@ -1,7 +1,6 @@
-"""Runs one notebook to its end. After a fault both processes start again, and stop short of what caused it."""
+"""Runs one notebook to its end. After a fault its processes start again, and stop short of what caused it."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,16 +10,17 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from autograder.engine.messages import Job, Outcome
+from autograder.engine.messages import NO_EVENT, Event, Job, Outcome
 from autograder.engine.notebooks.master import Assignment
 from autograder.engine.notebooks.submission import Unreadable
+from autograder.engine.processes import one_process
 from autograder.engine.processes.launchers import Launcher
 from autograder.engine.processes.watch import TICK, Stopwatch, folder_overflows
 from autograder.limits import EXIT_REASONS, MAX_FILES, MEGABYTE, Limits
 from course.errors import CourseError
 
 START_UP_SECONDS = 120.0
-NO_EVENT: Any = None, None
+MOST_FAILURES_NAMED = 3
 CRASHED = "it crashed Python or made it exit"
 
 
@@ -46,10 +46,41 @@ class Run:
     stops: dict[int, frozenset[int]] = field(default_factory=dict)
     spent: float = 0.0
 
+    def outcome(self, index: int) -> Outcome:
+        """A step that did not run has failed, and one that was stopped says why."""
+        outcome = self.outcomes.get(index, Outcome(False))
+        if index not in self.faults:
+            return outcome
+        words = self.faults[index].words
+        return Outcome(
+            False, message=words, detail=words, text=outcome.text, pictures=outcome.pictures, stopped=True
+        )
+
 
 class Supervisor:
-    def __init__(self, launcher: Launcher, scratch: Path, data: Path) -> None:
-        self._launcher, self._scratch, self._data = launcher, scratch, data
+    def __init__(self, launcher: Launcher, scratch: Path) -> None:
+        self._launcher, self._scratch = launcher, scratch
+
+    def prove_sandbox(self) -> None:
+        """Raise unless a confined process is stopped where it must be, and can read what answers need."""
+        failures = ["it could not start"]
+        ours, theirs = Pipe()
+        with ours, self._work_folder({}) as work:
+            with theirs:
+                pid = self._launcher.start("prober", work, "", theirs)
+            try:
+                with suppress(EOFError, ConnectionError):
+                    failures = ours.recv() if ours.poll(START_UP_SECONDS) else failures
+            finally:
+                self._launcher.end(pid)
+        if failures:
+            more = len(failures) - MOST_FAILURES_NAMED
+            named = "; ".join(failures[:MOST_FAILURES_NAMED]) + (f"; and {more} more" if more > 0 else "")
+            raise CourseError(
+                f"The sandbox failed its own test: {named}. No mark was affected. This can happen when Python or "
+                "the temporary folder is on a shared file system, such as WSL's /mnt/c or a Docker Desktop bind "
+                "mount. Keep both on the Linux system's own disk, or grade on another machine."
+            )
 
     def read(self, assignment: Assignment, files: Mapping[str, bytes], limits: Limits) -> dict[str, Any]:
         """Each master notebook's rebuilt version and plan, or why it has none."""
@@ -70,7 +101,7 @@ class Supervisor:
         raise Unreadable("The submission is too large or too tangled to read.")
 
     def run(self, job: Job, files: Mapping[str, bytes], seconds: Mapping[int | None, float]) -> Run:
-        """`seconds` holds the time limits that differ from the usual one, by master cell."""
+        """`files` fill the working folder. `seconds` holds the longer time limits, by master cell."""
         run, retried = Run(), set()
         # Room for every cell of the master to time out twice, and a few of the student's own.
         budget = 2 * (job.limits.cpu_seconds * (len(job.master.cells) + 5) + sum(seconds.values()))
@@ -95,15 +126,10 @@ class Supervisor:
         with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
             work = Path(folder)
             (work / ".tmp").mkdir()
-            for entry in self._data.iterdir():
-                try:
-                    (work / entry.name).symlink_to(entry)
-                except OSError:  # Windows lets few users make links
-                    (shutil.copytree if entry.is_dir() else shutil.copy)(entry, work / entry.name)
             for name, content in files.items():
                 with suppress(OSError, ValueError):  # a name that this disk cannot hold
                     path = (work / name).resolve()
-                    if path.is_relative_to(work) and not path.exists():  # the data files stay the source's
+                    if path.is_relative_to(work) and not path.exists():
                         path.parent.mkdir(parents=True, exist_ok=True)
                         path.write_bytes(content)
             yield work
@@ -125,21 +151,31 @@ class Supervisor:
                 stack.callback(lambda: statuses.update({pid: self._launcher.end(pid)}))
                 return pid
 
-            (events, reporter), (judges_end, students_end) = Pipe(), Pipe()
-            stack.enter_context(events)
-            student = start("student", students_end)
-            watch = Stopwatch([student, start("judge", reporter, judges_end)])
+            ours, theirs = Pipe()
+            stack.enter_context(ours)
+            if job.one_process:
+                pids, events = [start("one process", theirs)], one_process.events(job, ours)
+            else:
+                judges_end, students_end = Pipe()
+                pids = [start("student", students_end), start("judge", theirs, judges_end)]
+                events = _judges_events(job, ours)
             megabytes = job.limits.written_mb + sum(map(len, files.values())) / MEGABYTE
             overflowing = lambda: folder_overflows(work, megabytes, files_at_start)
-            fault = _follow(job, events, watch, seconds, run, overflowing)
+            fault = _follow(job, events, Stopwatch(pids), seconds, run, overflowing)
         if fault and fault.reason == CRASHED:
-            fault.reason = EXIT_REASONS.get(statuses[student], CRASHED)
+            fault.reason = EXIT_REASONS.get(statuses[pids[0]], CRASHED)
         return fault
+
+
+def _judges_events(job: Job, connection: Connection) -> Iterator[Event]:
+    connection.send(job)
+    while True:
+        yield connection.recv() if connection.poll(TICK) else NO_EVENT
 
 
 def _follow(
     job: Job,
-    events: Connection,
+    events: Iterator[Event],
     watch: Stopwatch,
     seconds: Mapping[int | None, float],
     run: Run,
@@ -149,9 +185,8 @@ def _follow(
     statement, limit = 0, START_UP_SECONDS
     too_much = f"it wrote more than {job.limits.written_mb} MB or {MAX_FILES} files"
     try:
-        events.send(job)
         while True:
-            event, value = events.recv() if events.poll(TICK) else NO_EVENT
+            event, value = next(events)
             if event == "done":
                 return None
             if event == "fault":

@@ -1,9 +1,10 @@
-"""What a grading process does, from its warm start to one of three parts: reader, judge or student."""
+"""What a grading process does, from its warm start to the part that it is asked to play."""
 
 import gc
 import io
 import os
 import sys
+import tempfile
 import warnings
 from contextlib import suppress
 from importlib import import_module
@@ -16,7 +17,7 @@ from autograder.engine.notebooks import names
 from autograder.engine.notebooks.choosing import rebuild_all
 from autograder.engine.notebooks.plan import plan
 from autograder.engine.processes.setup import Setup
-from autograder.engine.sandbox import confinement, randomness, restrictions, student
+from autograder.engine.sandbox import confinement, one_process, probes, randomness, restrictions, student
 from autograder.engine.sandbox.shell import Shell
 from autograder.engine.trusted import judge
 from autograder.limits import Limits
@@ -64,25 +65,37 @@ class Warm:
             self._setup.limits,
             readable=[solvers, fonts, *homes],
             secret=[*hidden, Path(__file__).parents[2], *self._setup.secret],
+            keep_folders=self._setup.has_data_folders,
         )
 
     def play(self, part: str, work: Path, notebook: str, connections: list[Connection]) -> None:
         limits = self._setup.limits
         student.move_in(work)
-        if part == "student":
+        if part == "prober":
+            return connections[0].send(self._probe(work))
+        if part in ("student", "one process"):
             randomness.seed_all("answers")
             self._restrictions[notebook].apply()
             if self._confinement:
-                self._confinement.enter(work, self._setup.data)
+                self._confinement.enter(work)
         else:
             confinement.limit_memory(limits)
         _silence()  # only now, so that the TA sees why a process could not start
         if part == "student":
             student.serve(connections[0], self._shell, limits)
+        elif part == "one process":
+            one_process.serve(connections[0], self._shell)
         elif part == "judge":
             judge.serve(connections[0], connections[1], self._shell)
         else:
             _read(connections[0], limits)
+
+    def _probe(self, work: Path) -> list[str]:
+        sandbox, outside = self._confinement, Path(tempfile.mkdtemp(dir=work.parent))
+        assert sandbox
+        return probes.failures(
+            lambda: sandbox.enter(work), work=work, outside=outside, readable=sandbox.readable
+        )
 
 
 def _read(connection: Connection, limits: Limits) -> None:

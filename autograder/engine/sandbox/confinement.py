@@ -25,7 +25,11 @@ if sys.platform == "linux":
     from seccompy import CmpOp
 
 SYSTEM_PATHS = """/usr/lib /usr/lib64 /usr/local/lib /lib /lib64 /usr/share/fonts /usr/share/zoneinfo
-    /etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom /dev/zero /sys/devices/system/cpu"""
+    /etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom /dev/zero /sys/devices/system/cpu
+    /proc/cpuinfo /proc/meminfo /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us
+    /sys/fs/cgroup/cpu/cpu.cfs_period_us"""
+# Libraries read these about their own process: scikit-learn, for one, finds its thread pools in `maps`.
+OWN_STATUS = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status")
 
 # Everything else fails with EPERM: sockets, signals, new processes, chmod, ptrace, io_uring and the rest.
 SYSTEM_CALLS = """read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
@@ -92,8 +96,10 @@ def limit_memory(limits: Limits) -> None:
 class Confinement:
     """Worked out once, in the fork server, and entered by each student's process."""
 
-    def __init__(self, limits: Limits, readable: Iterable[Path], secret: Iterable[Path]) -> None:
-        self._limits = limits
+    def __init__(
+        self, limits: Limits, readable: Iterable[Path], secret: Iterable[Path], keep_folders: bool
+    ) -> None:
+        self._limits, self._keep_folders = limits, keep_folders
         hidden = [place.resolve() for place in secret]
         libraries: list[str | Path] = [
             *SYSTEM_PATHS.split(),
@@ -106,6 +112,9 @@ class Confinement:
         ]
         places = {rule for path in libraries for rule in _around(Path(path).resolve(), hidden)}
         whole = {path for path, entire in places if entire}
+        self.readable = [path for path in whole if whole.isdisjoint(path.parents)]
+        # A rule on a file in /proc lapses if the kernel drops the file from its cache, so these stay open.
+        self._held = [os.open(path, os.O_PATH) for path in self.readable if path.is_relative_to("/proc")]
         read = AccessFS.READ_FILE | AccessFS.READ_DIR
         self._rules = [
             (str(path), AccessFS.READ_DIR if not entire else read if path.is_dir() else AccessFS.READ_FILE)
@@ -116,8 +125,8 @@ class Confinement:
         # Done here, the compiling and the search for libc are not repeated by every child.
         assert self._filter.program and why_unavailable() is None
 
-    def enter(self, work: Path, data: Path) -> None:
-        """Confine this process for good. It can write only in `work`, where `data`'s files are linked."""
+    def enter(self, work: Path) -> None:
+        """Confine this process for good. It can write only in `work`."""
         limit_memory(self._limits)
         _lower(resource.RLIMIT_FSIZE, self._limits.written_mb * MEGABYTE)
         read = AccessFS.READ_FILE | AccessFS.READ_DIR
@@ -128,9 +137,11 @@ class Confinement:
                 with suppress(FileNotFoundError):
                     rules.allow_path(path, access)
             rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
-            rules.allow_path(data, read)
-            # Tests read the data files through these links, so an answer must not be able to replace one.
-            rules.allow_path(work, write if any(data.iterdir()) else write | remove)
+            for path in filter(os.path.exists, OWN_STATUS):
+                self._held.append(os.open(path, os.O_PATH))
+                rules.allow_path(path, AccessFS.READ_FILE)
+            # By renaming a folder of data files, an answer could swap them during a test and leave no trace.
+            rules.allow_path(work, write | (AccessFS.REMOVE_FILE if self._keep_folders else remove))
             rules.allow_path(work / ".tmp", write | remove)
             rules.restrict()
         _lower(resource.RLIMIT_NOFILE, OPEN_FILES)

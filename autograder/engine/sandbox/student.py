@@ -12,11 +12,12 @@ import random
 import sys
 import tempfile
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from fractions import Fraction
 from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
-from types import CellType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CellType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -27,7 +28,20 @@ from autograder.engine.sandbox.shell import Shell, Transcript, last_line_run
 from autograder.engine.wire import codec
 from autograder.engine.wire.codec import Parts
 from autograder.engine.wire.link import Link, loaded_class
+from autograder.engine.wire.proxies import describe
 from autograder.limits import EXIT_REASONS, Limits
+
+# A test can do all that it might want with these, whether they cross as copies or as proxies.
+ORDINARY = (
+    FunctionType,
+    BuiltinFunctionType,
+    MethodType,
+    GeneratorType,
+    ModuleType,
+    np.generic,
+    np.dtype,
+    Path,
+)
 
 
 class StudentLink(Link):
@@ -39,7 +53,7 @@ class StudentLink(Link):
         self.builders |= {"pickle": _unpickle, "module": import_module}
 
     def broken(self, reason: str | None) -> NoReturn:
-        os._exit(next((status for status, text in EXIT_REASONS.items() if text == reason), 1))
+        exit_because(reason)
 
     def notebook_class(self, name: str) -> type | None:
         return loaded_class(name) if name.startswith("__main__:") else None
@@ -47,7 +61,14 @@ class StudentLink(Link):
     def keeps(self, kind: type) -> bool:
         return kind.__name__ in self._session.answer_classes and kind.__module__ == "__main__"
 
+    def reference(self, value: Any) -> Parts:
+        self._session.note_special(value)
+        return super().reference(value)
+
     def split_object(self, value: Any) -> Parts | None:
+        self._session.note_special(value)
+        if isinstance(value, dict):  # a subclass, such as the result of `scipy.optimize.minimize`
+            return "record", dict(value), self.export(value), describe(type(value))
         if isinstance(value, (ModuleType, Guard)):
             return self.reference(value)
         if isinstance(value, numbers.Number) and not codec.splitter(value):  # SymPy's and mpmath's, say
@@ -82,6 +103,27 @@ class StudentLink(Link):
         return last_line_run(error)
 
 
+def exit_because(reason: str | None) -> NoReturn:
+    os._exit(next((status for status, text in EXIT_REASONS.items() if text == reason), 1))
+
+
+def describe_error(error: BaseException) -> tuple[str, str, str]:
+    """An error's kind, its message, and the line of the notebook at which it arose."""
+    message = error.msg if isinstance(error, SyntaxError) else str(error)
+    return type(error).__name__, str(message)[:1000], last_line_run(error)
+
+
+def _equals_everything(value: Any) -> bool:
+    if type(value).__module__ not in ("__main__", "unittest.mock"):
+        return False
+    with suppress(Exception):
+        if (value == object()) is True:
+            return True
+    with suppress(Exception):
+        return isinstance(value - object(), numbers.Number)  # which defeats `abs(value - expected) < 1e-6`
+    return False
+
+
 def _plain_number(number: Any) -> int | Fraction | float | complex:
     if isinstance(number, numbers.Integral):
         return int(number)
@@ -105,6 +147,7 @@ class Session:
         self._shell = shell
         self._output = Transcript(limits.output_kb * 1024)
         self.answer_classes: Collection[str] = ()
+        self._special: dict[type, Any] = {}  # of each type but plain data, the last value sent in this cell
 
     def start(self, answer_classes: tuple[str, ...], drawing: bool) -> None:
         self.answer_classes = answer_classes
@@ -126,13 +169,20 @@ class Session:
         self._shell.capture()
         if isinstance(error, MemoryError):
             raise error  # what filled the memory may still be held, so the process is started again
-        if error is None:
-            return None
-        message = error.msg if isinstance(error, SyntaxError) else str(error)
-        return type(error).__name__, str(message)[:1000], last_line_run(error)
+        return None if error is None else describe_error(error)
+
+    def note_special(self, value: Any) -> None:
+        if not issubclass(type(value), (*ORDINARY, type)):
+            self._special[type(value)] = value
+
+    def special_values(self) -> tuple[tuple[str, ...], bool]:
+        """The types of the values sent that were not plain data, and whether one of them equals everything."""
+        special = dict(self._special)
+        return tuple(kind.__name__ for kind in special), any(map(_equals_everything, special.values()))
 
     def output(self) -> tuple[str, tuple[bytes, ...]]:
         """The text and pictures made since this was last asked."""
+        self._special.clear()
         self._shell.show_figures()
         self.printed()
         pictures, self._shell.pictures = tuple(self._shell.pictures), []
@@ -160,7 +210,11 @@ def move_in(work: Path) -> None:
     tempfile.tempdir = None
 
 
-def serve(connection: Connection, shell: Shell, limits: Limits) -> None:
+def set_up_notebook(shell: Shell) -> None:
     sys.path.insert(0, str(Path.cwd()))
     sys.modules["matplotlib.pyplot"].show = shell.show_figures  # type: ignore[attr-defined]
+
+
+def serve(connection: Connection, shell: Shell, limits: Limits) -> None:
+    set_up_notebook(shell)
     StudentLink(connection, Session(shell, limits)).serve()

@@ -10,7 +10,7 @@ from autograder.engine.sandbox.guards import NotAllowed
 from course.checks import CheckFailed
 
 NOT_WRITTEN = "The answer is not written yet."
-NOT_ALLOWED = "The answer calls something from `course` or SciPy that this assignment does not allow."
+NOT_ALLOWED = "The answer uses a function or a library that this assignment does not allow."
 HIDDEN_FAILURE = "A hidden test failed."
 
 
@@ -35,16 +35,39 @@ def failed_test(
     words = type(error).__name__
     with suppress(Exception):
         words += f": {error}" if str(error) else ""
-    where = vars(error).get("_where")
-    words = clipped(words + (f"\n    in the answer, at: {where}" if where else ""))
-    unanswered = isinstance(error, (NameError, NotImplementedError))
-    failed = Outcome(False, detail="".join(traceback.format_list(frames)) + words, unanswered=unanswered)
     if isinstance(error, CheckFailed) and (is_hidden or not exposed):
-        return replace(failed, message=error.message, mistake=error.mistake, picture=error.picture)
-    if isinstance(error, NotImplementedError):
-        return replace(failed, message=NOT_WRITTEN)
-    if type(error).__name__ == NotAllowed.__name__:
-        return replace(failed, message=NOT_ALLOWED)
-    if exposed:
-        return replace(failed, message=HIDDEN_FAILURE, vague=more_to_see)
-    return replace(failed, message=f"This visible test failed:\n{clipped(statement)}\n{words}")
+        detail = "".join(traceback.format_list(frames)) + clipped(words)
+        return Outcome(
+            False, message=error.message, mistake=error.mistake, picture=error.picture, detail=detail
+        )
+    kinds = [kind.__name__ for kind in type(error).__mro__]
+    words = _located(words, vars(error).get("_where"))
+    failed = _failed(kinds, words, statement, exposed=exposed, more_to_see=more_to_see)
+    return replace(failed, detail="".join(traceback.format_list(frames)) + words)
+
+
+def failed_test_in_sandbox(
+    error: tuple[str, str, str], statement: str | None, *, exposed: bool, more_to_see: bool
+) -> Outcome:
+    """For a test of a one-process run, whose error is given as its kind, message and line."""
+    kind, text, line = error
+    words = _located(f"{kind}: {text}" if text else kind, line)
+    failed = _failed([kind], words, statement, exposed=exposed, more_to_see=more_to_see)
+    return replace(failed, detail=f"{clipped(statement)}\n{words}")
+
+
+def _located(words: str, line: str | None) -> str:
+    return clipped(words + (f"\n    in the answer, at: {line}" if line else ""))
+
+
+def _failed(
+    kinds: list[str], words: str, statement: str | None, *, exposed: bool, more_to_see: bool
+) -> Outcome:
+    """`kinds` names the error's class and its bases."""
+    if "NotImplementedError" in kinds:
+        return Outcome(False, message=NOT_WRITTEN, unanswered=True, unwritten=True)
+    if NotAllowed.__name__ in kinds:
+        message = NOT_ALLOWED if exposed else words.partition(": ")[2]
+        return Outcome(False, message=message, vague=exposed and more_to_see)
+    message = HIDDEN_FAILURE if exposed else f"This visible test failed:\n{clipped(statement)}\n{words}"
+    return Outcome(False, message=message, vague=exposed and more_to_see, unanswered="NameError" in kinds)

@@ -1,8 +1,6 @@
 """The trusted process. It has the student's process run each cell, and itself runs the tests."""
 
 import ast
-import linecache
-import numbers
 import os
 import pickle
 import random
@@ -11,19 +9,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
-from IPython.core.displayhook import DisplayHook
 
-from autograder.engine.messages import Job, Outcome
+from autograder.engine.messages import INTERFERED, Job, Outcome
 from autograder.engine.notebooks import names
-from autograder.engine.notebooks.master import MasterCell
 from autograder.engine.notebooks.plan import Kind, Step
 from autograder.engine.sandbox import randomness
-from autograder.engine.sandbox.guards import GIVEN_CELL
 from autograder.engine.sandbox.shell import Shell
+from autograder.engine.sandbox.statements import as_credit, register_source, run_statement
 from autograder.engine.trusted.borrowing import Borrowed
+from autograder.engine.trusted.data_files import DataFiles
 from autograder.engine.trusted.failures import clipped, failed_cell, failed_test
 from autograder.engine.trusted.trusted_link import RANDOM_SOURCES, TrustedLink
 from autograder.engine.wire.proxies import proxy_class
@@ -40,15 +38,18 @@ class Judge:
             connection,
             given_classes=job.master.given_classes,
             answer_classes=job.master.answer_classes,
-            private_modules={entry.stem for folder in job.importable for entry in folder.iterdir()},
+            private_modules={entry.stem for folder in (job.private, job.data) for entry in folder.iterdir()},
             give_up=self._give_up,
         )
-        calls = ("start", "run", "output", "fetch", "bind", "bind_copy")
+        calls = ("start", "run", "output", "fetch", "bind", "bind_copy", "special_values")
         self._student: Any = proxy_class("Session", calls, None, {})(self._link, 0)
         self._borrowed = Borrowed(self._student, self._namespace, job.master)
         self._link.around_request = self._borrowed.around_request
         self._exposed = False  # once hidden code has run, the student's process may know its inputs
         self._failed: dict[int | None, tuple[Outcome, dict[str, Any]]] = {}
+        self._files = DataFiles(job.watched_files, job.data, Path.cwd())
+        self._restored_files = frozenset[str]()
+        self._suspect_files = frozenset[str]()  # changed while a set-up cell was running here
         self._index = 0
         self._pictures_left = MAX_PICTURES
 
@@ -75,7 +76,7 @@ class Judge:
                 )
                 outcome = self._with_output(outcome) if step.kind is not Kind.TRUSTED else outcome
             except BaseException:  # the student's process has been made to break the rules of the link
-                self._give_up("it interfered with the grader")
+                self._give_up(INTERFERED)
             self._events.send(("outcome", outcome))
         self._events.send(("done", None))
 
@@ -104,11 +105,11 @@ class Judge:
 
     def _in_sandbox(self, step: Step) -> Outcome:
         given = step.kind is Kind.GIVEN
-        name = f"{GIVEN_CELL if given else '<student cell'} {self._index}>"
-        _register(name, step.source)
+        name = self._job.file_name(self._index)
+        register_source(name, step.source)
         if given and step.origin is not None and self._job.master.cells[step.origin].trusted_code:
             self._share_random_state(step)
-        started, seed = count(), f"cell {step.origin}" if given else name
+        started, seed = count(), self._job.seed_of(self._index)
         error = self._student.run(step.source, name, seed, given, lambda: self._may_start(next(started)))
         return Outcome() if error is None else failed_cell(error, exposed=self._exposed)
 
@@ -120,26 +121,38 @@ class Judge:
                 self._student.bind_copy(name, pickle.dumps(source))
 
     def _worth_retesting(self, step: Step) -> bool:
-        return step.origin in self._failed and (
-            not step.second_guess or self._failed[step.origin][0].unanswered
-        )
+        return self._job.worth_retesting(step, self._failed.get(step.origin, [None])[0])
 
     def _here(self, step: Step) -> Outcome:
-        assert step.origin is not None
-        cell = self._job.master.cells[step.origin]
+        if self._job.in_place is not None:
+            self._restored_files |= self._files.changed()
+            self._files.restore()
+        randomness.seed_entropy(self._job.seed_of(self._index))
         if step.kind is Kind.TRUSTED:
-            randomness.seed_entropy(f"cell {step.origin}")
-            outcome = self._execute(step.source, cell, frozenset(), keep_going=True)
+            outcome = self._execute(step, step.source, frozenset(), keep_going=True)
             sys.modules["matplotlib.pyplot"].close("all")
             self._link.undo.clear()
+            self._suspect_files |= self._files.changed()
             return outcome
+        outcome = self._test_or_retest(step)
+        changed = self._suspect_files | self._files.changed()
+        outcome = replace(outcome, changed_files=changed, restored_files=self._restored_files)
+        if self._job.master.is_plain and not self._job.public:
+            kinds, agreeable = self._student.special_values()
+            special = tuple(clipped(kind, 50) for kind in kinds[:5])
+            outcome = replace(
+                outcome, special_types=special, agreeable=agreeable is True and not outcome.passed
+            )
+        return outcome
+
+    def _test_or_retest(self, step: Step) -> Outcome:
         if step.kind is Kind.RETEST:
             later = self._swap_namespace(self._failed[step.origin][1])
-            outcome = self._test(step.origin, cell)
+            outcome = self._test(step)
             self._swap_namespace(later)
             return outcome
         before = dict(self._namespace)
-        outcome = self._test(step.origin, cell)
+        outcome = self._test(step)
         if not outcome.passed:
             self._failed[step.origin] = outcome, before
         return outcome
@@ -150,42 +163,45 @@ class Judge:
         self._namespace.update(contents)
         return former
 
-    def _test(self, origin: int, cell: MasterCell) -> Outcome:
+    def _test(self, step: Step) -> Outcome:
         """Run a test as a notebook would. If the answer changed the test's values, it must also pass without."""
-        source, hidden = (
-            (cell.released, frozenset[int]()) if self._job.public else (cell.source, cell.hidden_lines)
-        )
         before = dict(self._namespace)
-        randomness.seed_entropy(f"test {origin} {self._job.seed}")
-        outcome = self._execute(source, cell, hidden)
+        outcome = self._execute(step, *self._job.test_code(step))
         changed = bool(self._link.undo)
-        if self._job.in_place is None or origin in self._job.in_place:
+        if self._job.in_place is None or step.origin in self._job.in_place:
             self._link.undo.clear()
         elif changed and outcome.passed:
-            self._link.restore()
-            self._swap_namespace(before)
-            self._link.protecting = True
-            outcome = self._execute(source, cell, hidden)
-            self._link.protecting = False
+            outcome = self._again(step, before, protecting=True)
             if not outcome.passed:
-                outcome = Outcome(False, message=CHANGES_INPUT, detail=outcome.detail)
+                # A test that cannot pass twice, as when it counts calls, proves nothing by failing here.
+                repeats = not self._job.master.is_plain or self._again(step, before, protecting=False).passed
+                outcome = Outcome(
+                    False, message=CHANGES_INPUT, detail=outcome.detail, needs_changed_input=repeats
+                )
         self._link.restore()
         if self._index in self._job.stops:
             return Outcome(False)
         return replace(outcome, changed_arguments=changed)
 
-    def _execute(
-        self, source: str, cell: MasterCell, hidden: frozenset[int], keep_going: bool = False
-    ) -> Outcome:
-        name = f"<test {cell.name}>"
-        _register(name, source)
+    def _again(self, step: Step, namespace: dict[str, Any], *, protecting: bool) -> Outcome:
+        self._link.restore()
+        self._swap_namespace(namespace)
+        self._link.protecting = protecting
+        outcome = self._execute(step, *self._job.test_code(step))
+        self._link.protecting = False
+        return outcome
+
+    def _execute(self, step: Step, source: str, hidden: frozenset[int], keep_going: bool = False) -> Outcome:
+        assert step.origin is not None
+        name = self._job.file_name(self._index)
+        register_source(name, source)
         statements, outcome = names.parse(source).body, Outcome()
         if not statements:
             try:
                 compile(self._shell.transform_cell(source), name, "exec")
             except SyntaxError as error:
                 return Outcome(False, detail=f"SyntaxError: {error}")
-        self._borrowed.take(cell.borrowed)
+        self._borrowed.take(self._job.master.cells[step.origin].borrowed, step.lendable)
         for number, statement in enumerate(statements):
             if not self._may_start(number):
                 if keep_going:
@@ -194,15 +210,8 @@ class Judge:
             is_hidden = not hidden.isdisjoint(range(statement.lineno, (statement.end_lineno or 0) + 1))
             self._exposed |= is_hidden
             try:
-                if statement is statements[-1] and isinstance(statement, ast.Expr):
-                    value = eval(compile(ast.Expression(statement.value), name, "eval"), self._namespace)
-                    if value is not None and DisplayHook.semicolon_at_end_of_expression(source):
-                        value = None
-                    outcome = replace(
-                        outcome, value=_as_credit(value), shows_as_number=type(value) in (int, float)
-                    )
-                else:
-                    exec(compile(ast.Module([statement], []), name, "exec"), self._namespace)
+                value, shows_as_number = as_credit(run_statement(source, number, name, self._namespace))
+                outcome = replace(outcome, value=value, shows_as_number=shows_as_number)
             except MemoryError:
                 self._give_up(OUT_OF_MEMORY)
             except BaseException as error:
@@ -217,20 +226,9 @@ class Judge:
         return outcome
 
 
-def _register(name: str, source: str) -> None:
-    """So that tracebacks and `inspect.getsource` find a cell's lines."""
-    linecache.cache[name] = len(source), None, (source + "\n").splitlines(True), name
-
-
-def _as_credit(value: Any) -> float | bool | None:
-    if type(value) in (bool, np.bool_):
-        return bool(value)
-    return float(value) if issubclass(type(value), numbers.Real) else None
-
-
 def serve(events: Connection, connection: Connection, shell: Shell) -> None:
     job: Job = events.recv()
     os.environ["AUTOGRADER_SEED"] = str(job.seed)
-    sys.path[:0] = map(str, job.importable)
-    randomness.seed_all(f"tests {job.seed}")
+    sys.path[:0] = str(job.private), str(job.data)
+    randomness.seed_all(job.random_seed)
     Judge(job, events, connection, shell).run()

@@ -28,7 +28,15 @@ from autograder.engine.trusted.pure_functions import CALLS_BEFORE_COPYING, porta
 from autograder.engine.wire import codec, tables
 from autograder.engine.wire.codec import Parts
 from autograder.engine.wire.link import Link, loaded_class
-from autograder.engine.wire.proxies import OPERATORS, PROTOCOLS, Description, Proxy, forwarded, proxy_class
+from autograder.engine.wire.proxies import (
+    OPERATORS,
+    PROTOCOLS,
+    Description,
+    Proxy,
+    Record,
+    forwarded,
+    proxy_class,
+)
 from autograder.engine.wire.sharing import overwrite
 
 RANDOM_SOURCES = (np.random.Generator, np.random.RandomState, random.Random)
@@ -75,13 +83,14 @@ class TrustedLink(Link):
         self._answer_classes = answer_classes
         self._own_packages = {"__main__", "course", "unittest", *private_modules}
         self._give_up = give_up
-        self.around_request: Callable[[Callable[[], Any]], Any] = lambda send: send()
+        self.around_request: Callable[[Callable[[], Any], Collection[Any]], Any] = lambda send, _: send()
         self.random_state_changed = False
         self.protecting = False  # if so, an answer's changes to a test's values are not copied back
         self.undo: dict[object, Callable[[], object]] = {}  # one for each value that an answer has changed
         self._kept_aside: dict[tuple[int, str], Any] = {}
         self._calls: Counter[int] = Counter()
         self._note: dict[str, Any] = {}
+        self.builders["record"] = self._record
 
     def restore(self) -> None:
         """Take back what answers have changed in the tests' values."""
@@ -96,7 +105,8 @@ class TrustedLink(Link):
 
     def request(self, verb: str, key: int, name: str, /, *args: Any, **kwargs: Any) -> Any:
         self._calls.clear()
-        value = self.around_request(lambda: Link.request(self, verb, key, name, *args, **kwargs))
+        send = lambda: Link.request(self, verb, key, name, *args, **kwargs)
+        value = self.around_request(send, (*args, *kwargs.values()))
         if name == "co_filename" and not (
             type(value) is str and value.startswith("<") and value.endswith(">")
         ):
@@ -128,6 +138,11 @@ class TrustedLink(Link):
         # Never CheckFailed, whose message is shown, nor an error that makes a test runner skip.
         return loaded_class(name) if _package(name) in ERROR_PACKAGES else self.notebook_class(name)
 
+    def _record(self, items: dict[Any, Any], key: int, description: str) -> Record:
+        if type(items) is not dict:
+            raise TypeError("not a dict")
+        return Record(items, self._proxy(key, description))
+
     def make_proxy_class(self, description: Description) -> type[Proxy]:
         methods, own = set(description.methods), dict[str, Any]()
         if given := self.notebook_class(description.lineage[0]):
@@ -154,6 +169,8 @@ class TrustedLink(Link):
     def split_object(self, value: Any) -> Parts | None:
         if isinstance(value, ModuleType) and _package(value.__name__) not in self._own_packages:
             return "module", value.__name__
+        if type(value) is Record:
+            return "same", value._original
         if isinstance(value, INTERNALS):
             return "same", None
         if codec.splitter(value) and not tables.splitter(type(value)):

@@ -79,6 +79,25 @@ class Proxy:
         return self._proxy_link.request("copy", self._proxy_key, "deep")
 
 
+class Record(dict[Any, Any]):
+    """A copy of the items of a dict's subclass. It compares as a dict, and asks the original for attributes."""
+
+    __slots__ = ("_original",)
+
+    def __init__(self, items: dict[Any, Any], original: Proxy) -> None:
+        super().__init__(items)
+        self._original = original
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._original, name)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return self._original.__class__  # so that `isinstance(result, OptimizeResult)` holds
+
+
 @lru_cache(1024)
 def forwarded(name: str) -> Callable[..., Any]:
     def method(self: Proxy, /, *args: Any, **kwargs: Any) -> Any:

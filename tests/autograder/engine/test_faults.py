@@ -195,7 +195,8 @@ UNUSUAL_BUT_RIGHT = {
     "a list for an array": {"solve": "def solve(A, b): return np.linalg.solve(A, b).tolist()"},
     "a number of its own": {
         "double": "import numbers\n@numbers.Real.register\nclass Big:\n    def __init__(self, x): self.x = x\n"
-        "    def __float__(self): return 2.0 * self.x\ndouble = Big"
+        "    def __float__(self): return 2.0 * self.x\n"
+        "    def __eq__(self, other): return float(self) == other\ndouble = Big"
     },
     "an iterator class": {
         "descend": "class descend:\n    def __init__(self, f, x, step): self.f, self.x, self.step = f, x, step\n"

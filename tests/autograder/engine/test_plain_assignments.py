@@ -1,13 +1,19 @@
 """Any plain nbgrader assignment: honest work gets the marks that nbgrader itself gives it."""
 
-import os
-import sysconfig
-
 import pytest
-from nbgrader.api import Gradebook
-from nbgrader.converters import Autograde, GenerateAssignment
-from nbgrader.coursedir import CourseDirectory
-from support.grading import Copy, answer, check, code, given, needs_sandbox, prose, scores, write_source
+from support.grading import (
+    Copy,
+    answer,
+    check,
+    code,
+    given,
+    needs_sandbox,
+    prose,
+    scores,
+    stock_marks,
+    write_source,
+    written,
+)
 from support.idioms import FILES, IDIOMS, TASKS, idioms_copy
 
 from autograder import Grader, Limits
@@ -23,30 +29,13 @@ COPIES = {
 }
 
 
-@pytest.mark.filterwarnings("ignore")  # nbgrader's own
-def test_marks_agree_with_stock_nbgrader(tmp_path, monkeypatch):
+def test_marks_agree_with_stock_nbgrader(tmp_path):
     source = write_source(tmp_path, "idioms", IDIOMS, files=FILES)
     with Grader(source) as grader:
         assert grader.unsupported() == {}
         ours = {student: scores(grader.grade_notebook(copy.notebook)) for student, copy in COPIES.items()}
 
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
-    for student, copy in COPIES.items():
-        (tmp_path / "submitted" / student / "idioms").mkdir(parents=True)
-        (tmp_path / "submitted" / student / "idioms/idioms.ipynb").write_bytes(copy.bytes())
-    folders = CourseDirectory(root=str(tmp_path), assignment_id="idioms")
-    GenerateAssignment(folders).start()
-    Autograde(folders).start()
-    with Gradebook(folders.db_url) as gradebook:
-        notebooks = {
-            student: gradebook.find_submission_notebook("idioms", "idioms", student) for student in COPIES
-        }
-        stock = {
-            student: {g.name: g.auto_score for g in notebook.grades}
-            for student, notebook in notebooks.items()
-        }
-
-    assert ours == stock
+    assert ours == stock_marks(tmp_path, "idioms", COPIES)
     assert set(ours["right"].values()) == {1}
     assert all(min(ours["even"][f"{name}_test"], ours["odd"][f"{name}_test"]) < 1 for name in TASKS)
 
@@ -65,6 +54,7 @@ ODDITIES = [
     answer("base", "class Base:\n    def __eq__(self, other): return other == 1"),
     check("equal_test", 1, "assert Base() == 1"),
     check("subclass_test", 1, "class Derived(Base): pass\nassert isinstance(Derived(), Base)"),
+    check("broken_test", 1, "assert Base() == 2"),
     answer("box", "def box():\n    made = Box(); made.n = 3\n    return made"),
     check("box_test", 1, "assert box().holds(3)"),
     answer("root", "def root(x): raise ValueError"),
@@ -159,8 +149,8 @@ def test_an_answer_cannot_hang_the_test_itself(oddities):
 
 
 def test_unsupported_and_free_tests_are_named(oddities):
-    assert list(oddities.unsupported()) == ["subclass_test"]
-    assert score_of(oddities, "subclass_test") is None
+    assert list(oddities.unsupported()) == ["broken_test"] and oddities.trusting() == ["subclass_test"]
+    assert score_of(oddities, "broken_test") is None
     assert oddities.short_marks() == {"quality_test": 1.5}
     assert oddities.free_marks() == ["lenient_test"]
 
@@ -211,10 +201,25 @@ def test_an_assignment_of_two_notebooks(tmp_path):
     assert scores(half) == {"p/t": 1, "q/t": None} and "no notebook q.ipynb" in half.flags[0]
 
 
+MARK_SCHEME = "=== BEGIN MARK SCHEME ===\n![key](attachment:key.png)\n=== END MARK SCHEME ==="
+
+
+def with_metadata(cell, **changes):
+    cell.metadata.nbgrader.update(changes)
+    return cell
+
+
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [
-        ([answer("a", "1"), answer("a", "2")], "not a valid nbgrader source"),
+        ([answer("a", "1"), answer("a", "2")], "not a valid nbgrader source notebook: Duplicate grade id: a"),
+        ([with_metadata(answer("a", "1"), schema_version=1)], "older nbgrader. Run `nbgrader update`"),
+        ([with_metadata(answer("a", "1"), schema_version=99)], "newer nbgrader"),
+        ([with_metadata(check("t", 1, "1"), points="one")], "notebook: 'one' is not of type 'number'$"),
+        (
+            [with_metadata(written("w", 1, MARK_SCHEME), task=True, solution=False, grade=False)],
+            "notebook: Encountered an attachment in a marking scheme",
+        ),
         ([answer("a", "### BEGIN SOLUTION\n1")], "not a valid nbgrader source"),
         ([check("t", 1, "### AUTOTEST f(1)")], "AUTOTEST"),
     ],

@@ -123,8 +123,8 @@ def test_an_answer_in_an_added_cell(grade, below, keep_stub):
 
 
 def test_an_answer_may_use_what_a_visible_test_has_made(grade):
-    result = grade(small().add("print(A.trace())", after="solve_test"))
-    assert printed(result) == "3.0\n"
+    result = grade(small().add("print(A.shape, f.grad(np.ones(2)))", after="descend_test"))
+    assert printed(result) == "(2, 2) [0. 0.]\n"
 
 
 def test_scratch_work_after_a_test_cannot_spoil_it(grade):

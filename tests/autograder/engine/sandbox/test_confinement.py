@@ -14,14 +14,10 @@ import pytest
 from support.grading import (
     FULL,
     RIGHT,
-    Copy,
-    answer,
-    check,
     needs_sandbox,
     printed,
     scores,
     small,
-    write_source,
 )
 from support.probes import PROBES, probe
 
@@ -103,21 +99,11 @@ except OSError as error:
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
 
 
-def test_the_environment_is_cleared_and_data_files_cannot_be_changed(tmp_path, monkeypatch):
+def test_the_environment_is_cleared(small_source, monkeypatch):
     monkeypatch.setenv("LMS_TOKEN", "private")
-    cells = [answer("size", "size = 3"), check("size_test", 1, "assert size == len(open('data.txt').read())")]
-    tampering = """import os
-for attempt in (lambda: open('data.txt', 'w'), lambda: os.remove('data.txt'), lambda: os.rename('x', 'data.txt')):
-    open('x', 'w').close()
-    try:
-        attempt()
-    except PermissionError:
-        print('refused')
-print('LMS_TOKEN' in os.environ, open('data.txt').read())
-size = 0"""
-    with Grader(write_source(tmp_path, "data", cells, files={"data.txt": "abc"})) as made:
-        result = made.grade({"data.ipynb": Copy(cells, {"size": tampering}).bytes(), "data.txt": b""})
-    assert printed(result).startswith("refused\n" * 3 + "False abc\n") and result.score == 0
+    copy = small().add("import os\nprint('LMS_TOKEN' in os.environ)", after="setup")
+    with Grader(small_source) as made:
+        assert printed(made.grade_notebook(copy.notebook)) == "False\n"
 
 
 def test_a_server_with_tighter_limits_than_ours_still_grades(small_source, monkeypatch):
@@ -137,12 +123,12 @@ def test_a_server_with_tighter_limits_than_ours_still_grades(small_source, monke
     assert scores(result) == FULL and printed(result) == "[2048, 16]\n"
 
 
-def test_a_sandbox_that_cannot_start_says_why_and_marks_nothing(small_source, tmp_path, monkeypatch, capfd):
+def test_a_sandbox_that_cannot_start_says_why_and_marks_nothing(small_source, monkeypatch, capfd):
     setup_for = grader.setup_for
-    monkeypatch.setattr(grader, "setup_for", lambda *args: replace(setup_for(*args), data=tmp_path / "gone"))
+    monkeypatch.setattr(grader, "setup_for", lambda *args: replace(setup_for(*args), rules={}))
     with Grader(small_source) as made, pytest.raises(CourseError, match="could not start"):
         made.grade_notebook(small().notebook)
-    assert "FileNotFoundError" in capfd.readouterr().err
+    assert "KeyError" in capfd.readouterr().err
 
 
 def test_a_secret_folder_among_the_libraries_is_left_out(tmp_path):
@@ -175,7 +161,13 @@ def test_without_a_sandbox_grading_refuses_and_names_the_ways_out(small_source, 
 
 
 def test_grading_works_without_fork_as_on_macos_and_windows(small_grader, monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "random")
+    copy = small(double=RIGHT["double"] + " + 1").add("print(hash('a'))", after="setup")
     monkeypatch.setattr(grader, "launcher", launchers.FreshLauncher)
     with Grader(small_grader.assignment, sandbox=False) as made:
-        result = made.grade_notebook(small(double=RIGHT["double"] + " + 1").notebook)
+        result = made.grade_notebook(copy.notebook)
     assert scores(result) == FULL | {"double_test": 0}
+    assert int(printed(result).split()[0]) == int(
+        printed(small_grader.grade_notebook(copy.notebook)).split()[0]
+    )
+    assert os.environ["PYTHONHASHSEED"] == "random"

@@ -9,7 +9,7 @@ from pathlib import Path
 import grimp
 import pytest
 
-from autograder.engine.notebooks import names
+from course.checks.notebooks import names
 
 ROOT = Path(__file__).parents[1]
 TABLES = re.findall(

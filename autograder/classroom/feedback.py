@@ -12,8 +12,8 @@ from autograder.classroom.store.gradebook import StoredMarks, stored_marks
 from autograder.classroom.store.records import read_record
 from autograder.classroom.store.submissions import TIMESTAMP
 from autograder.classroom.wording import without_points
-from autograder.engine.notebooks.master import Assignment, Role
 from autograder.results import Answer, Mark, Result
+from course.checks.notebooks.master import Assignment, Role
 from course.storage.files import write
 
 LONGEST_ANSWER = 20_000  # characters shown

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from autograder.engine.messages import Outcome
-from autograder.engine.notebooks.interference import patches_a_library
-from autograder.engine.notebooks.master import Master
-from autograder.engine.notebooks.plan import Kind, Step
 from autograder.engine.processes.supervisor import Run
+from course.checks.notebooks.interference import patches_a_library
+from course.checks.notebooks.master import Master
+from course.checks.notebooks.plan import Kind, Step
 
 HEADROOM = 10  # a student may take this many times as long as the source, whatever the usual limit
 PATCH_IS_LOST = (

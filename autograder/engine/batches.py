@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Protocol
 
 from autograder.engine.grader import Grader
-from autograder.engine.notebooks.master import Assignment
 from autograder.limits import Limits
 from autograder.results import Result
+from course.checks.notebooks.master import Assignment
 from course.errors import CourseError
 
 Submissions = Iterator[tuple[str, dict[str, bytes]]]

@@ -11,9 +11,6 @@ from typing import Any, Self
 import course
 from autograder.engine.baseline import Baseline, Route
 from autograder.engine.marking import add_unread
-from autograder.engine.notebooks.master import Assignment, Role
-from autograder.engine.notebooks.plan import plan
-from autograder.engine.notebooks.rebuilding import unanswered
 from autograder.engine.notebooks.submission import Unreadable
 from autograder.engine.processes.launchers import launcher
 from autograder.engine.processes.setup import setup_for
@@ -22,6 +19,9 @@ from autograder.engine.runs import Runner
 from autograder.engine.sandbox import confinement
 from autograder.limits import Limits
 from autograder.results import Result
+from course.checks.notebooks.master import Assignment, Role
+from course.checks.notebooks.plan import plan
+from course.checks.notebooks.rebuilding import unanswered
 from course.errors import CourseError
 
 

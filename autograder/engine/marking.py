@@ -9,13 +9,13 @@ from typing import Any
 
 from autograder.engine.baseline import Baseline, Route
 from autograder.engine.messages import Outcome
-from autograder.engine.notebooks.master import Master, Role
-from autograder.engine.notebooks.plan import Kind, Step
-from autograder.engine.notebooks.rebuilding import Rebuilt, unanswered
 from autograder.engine.notebooks.writing import notebook_for_staff, outputs
 from autograder.engine.processes.supervisor import Run
 from autograder.engine.verdicts import Evidence, Verdict, decide
 from autograder.results import Answer, Mark, Result
+from course.checks.notebooks.master import Master, Role
+from course.checks.notebooks.plan import Kind, Step
+from course.checks.notebooks.rebuilding import Rebuilt, unanswered
 
 # The sandbox skips these without an error. Installing a library is no part of an answer.
 SHELL_COMMAND = re.compile(r"^ *(?:\w+ *= *)?(?:!(?!=|.*\binstall\b)|os\.system\().*", re.MULTILINE)

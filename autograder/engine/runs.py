@@ -7,11 +7,11 @@ from pathlib import Path, PurePosixPath
 from autograder.engine.baseline import Baseline, Route
 from autograder.engine.marking import Marking
 from autograder.engine.messages import Job
-from autograder.engine.notebooks.master import Assignment, Master, Role
-from autograder.engine.notebooks.plan import Step, plan, unneeded_steps
-from autograder.engine.notebooks.rebuilding import Rebuilt, solved
 from autograder.engine.processes.supervisor import Run, Supervisor
 from autograder.limits import Limits
+from course.checks.notebooks.master import Assignment, Master, Role
+from course.checks.notebooks.plan import Step, plan, unneeded_steps
+from course.checks.notebooks.rebuilding import Rebuilt, solved
 
 
 @dataclass(frozen=True)

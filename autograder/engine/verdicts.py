@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 
 from autograder.engine.baseline import Baseline, Route
 from autograder.engine.messages import Outcome
-from autograder.engine.notebooks.interference import Interference, reads_a_clock
-from autograder.engine.notebooks.master import MasterCell
+from course.checks.notebooks.interference import Interference, reads_a_clock
+from course.checks.notebooks.master import MasterCell
 
 LEFT_TO_A_PERSON = "This test is marked by a person."
 

@@ -8,11 +8,11 @@ from autograder.classroom.intake.matching import match
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.classroom.store.submissions import read_files
-from autograder.engine.notebooks.master import Assignment, Role
-from autograder.engine.notebooks.matching import squeezed
 from autograder.engine.notebooks.submission import Unreadable, open_files
 from autograder.limits import Limits
 from autograder.lms.receipts import Attempt
+from course.checks.notebooks.master import Assignment, Role
+from course.checks.notebooks.matching import squeezed
 from course.errors import CourseError
 
 SAMPLE = 25  # students whose files are opened

@@ -9,9 +9,9 @@ from functools import cache
 from itertools import combinations
 
 from autograder.classroom.report.passages import Passages, Token, covered, passages, weight
-from autograder.engine.notebooks.master import Assignment, MasterCell, Role
 from autograder.results import Result
 from course import material
+from course.checks.notebooks.master import Assignment, MasterCell, Role
 from course.checks.rules import LIBRARIES
 
 ENOUGH = 40  # tokens in common, or half as many words

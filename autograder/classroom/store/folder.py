@@ -13,8 +13,8 @@ from traitlets.config.loader import Config, PyFileConfigLoader
 from autograder.classroom.store import settings
 from autograder.classroom.store.settings import Settings
 from autograder.engine.notebooks.loading import load_assignment
-from autograder.engine.notebooks.master import Assignment
 from autograder.lms.names import squashed
+from course.checks.notebooks.master import Assignment
 from course.errors import CourseError
 
 CONFIG_NAME = "nbgrader_config.py"

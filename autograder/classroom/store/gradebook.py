@@ -11,8 +11,8 @@ from nbgrader import api
 from sqlalchemy import bindparam, select
 
 from autograder.classroom.store.folder import Coursework
-from autograder.engine.notebooks.master import Assignment, Master, MasterCell, Role
 from autograder.results import Result
+from course.checks.notebooks.master import Assignment, Master, MasterCell, Role
 from course.errors import CourseError
 
 NO_RESPONSE = "No response."

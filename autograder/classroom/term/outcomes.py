@@ -20,9 +20,9 @@ from autograder.classroom.term.arithmetic import after_penalty
 from autograder.classroom.term.decisions import read_decisions
 from autograder.classroom.term.lateness import deadline, lateness
 from autograder.classroom.wording import number, question_name
-from autograder.engine.notebooks.master import Assignment
 from autograder.lms.receipts import FOLDER, Receipt
 from autograder.results import Result
+from course.checks.notebooks.master import Assignment
 
 
 class Status(Enum):

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from autograder.engine.notebooks.master import Assignment, Master
-from autograder.engine.notebooks.matching import Matching
-from autograder.engine.notebooks.rebuilding import Rebuilt, lay_over, leave_to_marker
 from autograder.engine.notebooks.submission import Contents, Unreadable, open_files
 from autograder.limits import Limits
+from course.checks.notebooks.master import Assignment, Master
+from course.checks.notebooks.matching import Matching
+from course.checks.notebooks.rebuilding import Rebuilt, lay_over, leave_to_marker
 
 MOST_NAMED = 5  # files, in one message
 

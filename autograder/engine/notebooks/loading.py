@@ -14,8 +14,8 @@ from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.nbgraderformat.common import SchemaTooNewError, SchemaTooOldError
 from traitlets.config import Config
 
-from autograder.engine.notebooks import ownership
-from autograder.engine.notebooks.master import Assignment, Master, MasterCell, Role
+from course.checks.notebooks import ownership
+from course.checks.notebooks.master import Assignment, Master, MasterCell, Role
 from course.errors import CourseError
 
 HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)

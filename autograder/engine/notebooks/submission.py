@@ -6,9 +6,9 @@ import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import Any
 
 from autograder.limits import MAX_CELLS, MAX_FILES, MEGABYTE, Limits
+from course.checks.notebooks.cells import Cell, read_cell
 
 CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "timestamp.txt")
 NOT_NOTEBOOKS = {b"%PDF": "a PDF", b"PK\x03\x04": "an archive or an office document", b"<": "a web page"}
@@ -17,15 +17,6 @@ ZIP_DEPTH = 3
 
 class Unreadable(Exception):
     """A submission that a person must look at. The message says why."""
-
-
-@dataclass
-class Cell:
-    cell_type: str
-    source: str
-    grade_id: str | None = None
-    ids: tuple[str, ...] = ()
-    attachments: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -97,26 +88,9 @@ def _cells(data: bytes) -> list[Cell]:
         raise Unreadable("is not a notebook in format 4")
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"has more than {MAX_CELLS} cells")
-    return [_cell(cell) for cell in cells if isinstance(cell, dict)]
+    return [read_cell(cell) for cell in cells if isinstance(cell, dict)]
 
 
 def _what_else(data: bytes) -> str | None:
     kinds = (kind for start, kind in NOT_NOTEBOOKS.items() if data.lstrip().startswith(start))
     return next((f"is {kind}, not a notebook" for kind in kinds), None)
-
-
-def _field(holder: dict[str, Any], key: str, kind: type) -> Any:
-    return holder[key] if isinstance(holder.get(key), kind) else kind()
-
-
-def _cell(cell: dict[str, Any]) -> Cell:
-    metadata = _field(cell, "metadata", dict)
-    source = _field(cell, "source", str) or "".join(map(str, _field(cell, "source", list)))
-    source = source.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
-    return Cell(
-        cell["cell_type"] if cell.get("cell_type") in ("code", "markdown") else "raw",
-        source.encode(errors="replace").decode(),  # JSON can hold half a character, which nothing else can
-        _field(_field(metadata, "nbgrader", dict), "grade_id", str) or None,
-        (_field(cell, "id", str), _field(metadata, "id", str)),  # Colab keeps its ids in the metadata
-        _field(cell, "attachments", dict),
-    )

@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
-from autograder.engine.notebooks.master import Master, Role
-from autograder.engine.notebooks.rebuilding import Rebuilt
 from autograder.results import Notebook
+from course.checks.notebooks.master import Master, Role
+from course.checks.notebooks.rebuilding import Rebuilt
 
 PICTURE_TYPES = {b"\x89PNG": "image/png", b"\xff\xd8\xff": "image/jpeg", b"GIF8": "image/gif"}
 PICTURE = re.compile(r"!\[[^\[\]]{0,200}\]\(([^()\n]{1,200})\)")

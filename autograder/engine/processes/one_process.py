@@ -10,11 +10,11 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from autograder.engine.messages import INTERFERED, NO_EVENT, Event, Job, Outcome
-from autograder.engine.notebooks import names
-from autograder.engine.notebooks.plan import Kind, Step
 from autograder.engine.processes.watch import TICK
 from autograder.engine.sandbox.orders import MOST_REPORT_BYTES, Order
 from autograder.engine.trusted.failures import clipped, failed_cell, failed_test_in_sandbox
+from course.checks.notebooks import names
+from course.checks.notebooks.plan import Kind, Step
 
 
 class Forged(Exception):

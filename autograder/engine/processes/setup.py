@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.engine.notebooks import names
-from autograder.engine.notebooks.master import Assignment, Role
 from autograder.limits import Limits
+from course.checks.notebooks import names
+from course.checks.notebooks.master import Assignment, Role
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from autograder.engine.messages import NO_EVENT, Event, Job, Outcome
-from autograder.engine.notebooks.master import Assignment
 from autograder.engine.notebooks.submission import Unreadable
 from autograder.engine.processes import one_process
 from autograder.engine.processes.launchers import Launcher
 from autograder.engine.processes.watch import TICK, Stopwatch, folder_overflows
 from autograder.limits import EXIT_REASONS, MAX_FILES, MEGABYTE, Limits
+from course.checks.notebooks.master import Assignment
 from course.errors import CourseError
 
 START_UP_SECONDS = 120.0

@@ -13,14 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import course
-from autograder.engine.notebooks import names
 from autograder.engine.notebooks.choosing import rebuild_all
-from autograder.engine.notebooks.plan import plan
 from autograder.engine.processes.setup import Setup
 from autograder.engine.sandbox import confinement, one_process, probes, randomness, restrictions, student
 from autograder.engine.sandbox.shell import Shell
 from autograder.engine.trusted import judge
 from autograder.limits import Limits
+from course.checks.notebooks import names
+from course.checks.notebooks.plan import plan
 
 # Of `course`, these load on first use. The rest is in memory already, and its source stays unreadable.
 READABLE_PARTS = ("data", "plots", "checks", "bounds", "widgets.py", "source.py")

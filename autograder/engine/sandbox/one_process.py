@@ -14,13 +14,13 @@ from itertools import count
 from multiprocessing.connection import Connection
 from typing import Any
 
-from autograder.engine.notebooks import names
 from autograder.engine.sandbox import randomness
 from autograder.engine.sandbox.orders import LONGEST_TEXT, Order
 from autograder.engine.sandbox.shell import Shell
 from autograder.engine.sandbox.statements import as_credit, register_source, run_statement
 from autograder.engine.sandbox.student import describe_error, exit_because, set_up_notebook
 from autograder.limits import OUT_OF_MEMORY
+from course.checks.notebooks import names
 
 # A test may ban a built-in function for the answer. The code below keeps a copy of the real ones.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]

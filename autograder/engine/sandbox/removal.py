@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from types import CodeType, FunctionType
 from typing import Any, NoReturn
 
-from autograder.engine.notebooks.names import closure
 from autograder.engine.sandbox.guards import within
+from course.checks.notebooks.names import closure
 from course.checks.rules import SOLVERS
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from IPython.core.displayhook import DisplayHook
 
-from autograder.engine.notebooks import names
+from course.checks.notebooks import names
 
 # A test may ban `eval` or `exec` for the answer. The functions below keep a copy of the real ones.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]

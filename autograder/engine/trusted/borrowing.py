@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from autograder.engine.notebooks.master import Master
+from course.checks.notebooks.master import Master
 
 ABSENT = object()
 

@@ -15,8 +15,6 @@ from typing import Any, NoReturn
 import numpy as np
 
 from autograder.engine.messages import INTERFERED, Job, Outcome
-from autograder.engine.notebooks import names
-from autograder.engine.notebooks.plan import Kind, Step
 from autograder.engine.sandbox import randomness
 from autograder.engine.sandbox.shell import Shell
 from autograder.engine.sandbox.statements import as_credit, register_source, run_statement
@@ -26,6 +24,8 @@ from autograder.engine.trusted.failures import clipped, failed_cell, failed_test
 from autograder.engine.trusted.trusted_link import RANDOM_SOURCES, TrustedLink
 from autograder.engine.wire.proxies import proxy_class
 from autograder.limits import MAX_PICTURE_BYTES, MAX_PICTURES, OUT_OF_MEMORY
+from course.checks.notebooks import names
+from course.checks.notebooks.plan import Kind, Step
 
 CHANGES_INPUT = "The answer changes the values that the test gave it, and is wrong for the original ones."
 

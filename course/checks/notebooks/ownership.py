@@ -7,8 +7,8 @@ No other name is ever fetched, so a student who redefines `np` or a test's helpe
 import ast
 from collections.abc import Collection
 
-from autograder.engine.notebooks import names
-from autograder.engine.notebooks.master import Master, MasterCell, Role
+from course.checks.notebooks import names
+from course.checks.notebooks.master import Master, MasterCell, Role
 
 
 def analyse(master: Master, demonstrations: Collection[int], own_modules: Collection[str]) -> None:

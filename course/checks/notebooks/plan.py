@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from autograder.engine.notebooks import names
-from autograder.engine.notebooks.interference import Interference, Tracker
-from autograder.engine.notebooks.master import Master, Role
-from autograder.engine.notebooks.rebuilding import Rebuilt
+from course.checks.notebooks import names
+from course.checks.notebooks.interference import Interference, Tracker
+from course.checks.notebooks.master import Master, Role
+from course.checks.notebooks.rebuilding import Rebuilt
 
 
 class Kind(StrEnum):

@@ -5,8 +5,8 @@ import builtins
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from autograder.engine.notebooks import names
-from autograder.engine.notebooks.master import Master, MasterCell, Role
+from course.checks.notebooks import names
+from course.checks.notebooks.master import Master, MasterCell, Role
 
 PATCHING_CALLS = frozenset({"patch", "setattr", "delattr"})
 CLOCKS = frozenset({"timeit", "time", "perf_counter", "perf_counter_ns", "process_time", "monotonic"})

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 
-from autograder.engine.notebooks import names
-from autograder.engine.notebooks.master import Master, MasterCell, Role
-from autograder.engine.notebooks.submission import Cell
+from course.checks.notebooks import names
+from course.checks.notebooks.cells import Cell
+from course.checks.notebooks.master import Master, MasterCell, Role
 
 ALIKE = 0.7  # the share of words by which an edited cell is still known
 ANSWER_WEIGHT = 1000  # when cells are out of order, the answers are taken to have stayed put

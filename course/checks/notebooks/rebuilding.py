@@ -4,10 +4,10 @@ import ast
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.engine.notebooks import names
-from autograder.engine.notebooks.master import Master, MasterCell, Role
-from autograder.engine.notebooks.matching import Matching, bound_names, squeezed
-from autograder.engine.notebooks.submission import Cell
+from course.checks.notebooks import names
+from course.checks.notebooks.cells import Cell
+from course.checks.notebooks.master import Master, MasterCell, Role
+from course.checks.notebooks.matching import Matching, bound_names, squeezed
 
 
 @dataclass

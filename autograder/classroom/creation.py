@@ -1,26 +1,27 @@
 """Makes a class folder, or adds to one. Nothing that is already there is lost."""
 
 import logging
-import shutil
 import sqlite3
+import sys
 from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 
 from alembic.script import ScriptDirectory
-from nbgrader.converters import GenerateAssignment
+from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
 from traitlets.config import Config
 
 from autograder.classroom.store import settings
+from autograder.classroom.store.database import database_url, explained
 from autograder.classroom.store.folder import CONFIG_NAME, Classroom, Coursework, read_config
 from autograder.classroom.store.gradebook import sync_assignment
-from autograder.classroom.store.submissions import next_numbered
+from autograder.classroom.store.versions import copy_assignment, empty_draft
 from autograder.engine.notebooks.loading import load_assignment
 from autograder.limits import Limits
 from course.errors import CourseError
-from course.storage.files import files_in, unfinished, write
+from course.storage.files import unfinished, write
 
 CONFIG = '''\
 """Sends nbgrader's commands and formgrader's buttons through the sandboxed grader. Add settings at the end."""
@@ -35,6 +36,7 @@ try:
 
     route(c)
 except Exception:
+    c.CourseDirectory.db_url = "sqlite:///gradebook.db"  # nbgrader would misread a `?` in the whole path
     # nbgrader would carry on without a sandbox, so give it steps that it cannot find.
     c.Autograde.sanitize_preprocessors = ["install_the_autograder_package.first"]
     c.GenerateFeedback.preprocessors = ["install_the_autograder_package.first"]
@@ -64,11 +66,11 @@ def create_class(
         if root.exists() and any(path != unfinished(root / settings.FILE_NAME) for path in root.iterdir()):
             raise CourseError(f"{root} is not empty, and is not a class folder. Name a new folder.")
         text = settings.new_settings(limits, time_zone)
-        root.mkdir(parents=True, exist_ok=True)
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
         root.chmod(0o700)
         write(root / settings.FILE_NAME, text)
 
-    classroom, kept = Classroom(root), []
+    classroom, kept = Classroom(root, adding=offered), []
     if time_zone not in (None, classroom.settings.time_zone.key):
         raise CourseError(f"This class has its time zone already. Change it in {root / settings.FILE_NAME}.")
     if taken := sorted(offered.keys() & set(classroom.imported_names())):
@@ -87,9 +89,9 @@ def create_class(
             is_new = name in update or not (root / "source" / name).exists()
             if name in update:
                 with classroom.gradebook() as gradebook:  # first, as it refuses to drop a marked question
-                    sync_assignment(gradebook, offered[name])
+                    sync_assignment(gradebook, offered[name], trial=True)
             if is_new:
-                _copy_assignment(assignments, root, name)
+                copy_assignment(assignments, root, name)
             coursework = classroom.coursework(name)
             assignment = coursework.assignment
             if not is_new and assignment.fingerprint != offered[name].fingerprint:
@@ -101,37 +103,45 @@ def create_class(
     return classroom, kept
 
 
-def _copy_assignment(assignments: Path, root: Path, name: str) -> None:
-    """What the class had under this name moves to `replaced/NAME/N/`."""
-    draft = root / ".draft"
-    shutil.rmtree(draft, ignore_errors=True)
-    for path in files_in(assignments / "private" / name) + files_in(assignments / "source" / name):
-        write(draft / path.relative_to(assignments), path.read_bytes())  # not copied, as it may be read-only
-    kinds = ("release", "private", "source")  # the source last: it tells whether the class has the assignment
-    if earlier := [kind for kind in kinds if (root / kind / name).exists()]:
-        (replaced := next_numbered(root / "replaced" / name)).mkdir()
-    for kind in kinds:
-        (root / kind).mkdir(exist_ok=True)
-        if kind in earlier:
-            (root / kind / name).rename(replaced / kind)
-        if (draft / kind / name).exists():
-            (draft / kind / name).rename(root / kind / name)
-    shutil.rmtree(draft)
-
-
 def _start_gradebook(database: Path) -> None:
     """Stamp a new gradebook's version. nbgrader would run `alembic` for it, which need not be on the PATH."""
-    with closing(sqlite3.connect(database)) as connection, connection:
-        connection.execute("CREATE TABLE IF NOT EXISTS alembic_version (version_num VARCHAR(32) NOT NULL)")
-        if not connection.execute("SELECT * FROM alembic_version").fetchall():
-            version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
-            connection.execute("INSERT INTO alembic_version VALUES (?)", [version])
+    try:
+        with closing(sqlite3.connect(database)) as connection, connection:
+            connection.execute(
+                "CREATE TABLE IF NOT EXISTS alembic_version (version_num VARCHAR(32) NOT NULL)"
+            )
+            if not connection.execute("SELECT * FROM alembic_version").fetchall():
+                version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
+                connection.execute("INSERT INTO alembic_version VALUES (?)", [version])
+    except sqlite3.Error as error:
+        raise explained(error, database) or error from None
 
 
 def _write_release(coursework: Coursework) -> None:
-    classroom = coursework.classroom
+    """Have nbgrader make the students' version in a draft folder, so that `release/` never holds half of one."""
+    classroom, draft = coursework.classroom, empty_draft(coursework.classroom.root)
     config = Config({section: classroom.config[section] for section in CARRIED_SECTIONS})
     config.GenerateAssignment.preprocessors = classroom.config.GenerateAssignment.preprocessors
     config.GenerateAssignment.no_database = True
-    folders = CourseDirectory(root=str(classroom.root), assignment_id=coursework.name)
-    GenerateAssignment(folders, config=config, log=logging.getLogger(__name__)).start()
+    folders = CourseDirectory(
+        root=str(classroom.root),
+        db_url=database_url(classroom.database),
+        assignment_id=coursework.name,
+        release_directory=draft.name,
+    )
+    # nbgrader logs an error's traceback and raises one that does not name it. This log keeps the error itself.
+    errors: list[BaseException | None] = []
+    log = logging.Logger(__name__, logging.ERROR)
+    log.addFilter(lambda record: bool(errors.append(sys.exception())))  # type: ignore[func-returns-value]
+    try:
+        GenerateAssignment(folders, config=config, log=log).start()
+    except NbGraderException as failure:
+        cause = next(filter(None, errors), failure)
+        if isinstance(cause, OSError):
+            raise cause from None
+        raise CourseError(
+            f"nbgrader cannot make the students' version of {coursework.name}: {cause}"
+        ) from None
+    coursework.folder("release").parent.mkdir(exist_ok=True)
+    (draft / coursework.name).rename(coursework.folder("release"))
+    draft.rmdir()

@@ -10,7 +10,7 @@ from nbgrader.api import Gradebook
 
 from autograder.classroom.feedback import write_feedback
 from autograder.classroom.store.folder import Coursework
-from autograder.classroom.store.gradebook import graded_students, store_result, sync_assignment
+from autograder.classroom.store.gradebook import Key, graded_students, store_result, sync_assignment
 from autograder.classroom.store.history import Changes, log_marks, log_outside_changes
 from autograder.classroom.store.records import Record, read_record, write_record
 from autograder.classroom.store.submissions import TIMESTAMP, digest, files_in, read_files, timestamp_in
@@ -121,6 +121,11 @@ def _occasion(earlier: Record | None, fingerprint: str) -> str:
     return "regraded with changed tests or settings" if same_files else "another attempt graded"
 
 
+def _answer_texts(result: Result) -> dict[Key, str]:
+    """A blank answer holds the template's text, whose rewording is no change of the student's."""
+    return {(answer.notebook, answer.name): "" if answer.blank else answer.text for answer in result.answers}
+
+
 def _save(
     coursework: Coursework, gradebook: Gradebook, student: str, record: Record, earlier: Record | None
 ) -> None:
@@ -128,10 +133,8 @@ def _save(
     rewritten = set()
     if earlier:
         write_record(coursework, student, Record(earlier.result, ""))
-        before = {(answer.notebook, answer.name): answer.text for answer in earlier.result.answers}
-        rewritten = {
-            (a.notebook, a.name) for a in result.answers if before.get((a.notebook, a.name)) != a.text
-        }
+        before, now = _answer_texts(earlier.result), _answer_texts(result)
+        rewritten = {key for key, text in now.items() if before.get(key) != text}
         if rewritten - {(mark.notebook, mark.name) for mark in result.marks}:
             # A person's mark for a test was given to code that has since changed.
             rewritten |= {(mark.notebook, mark.name) for mark in result.tests.values()}

@@ -1,7 +1,7 @@
 """Sends nbgrader's own commands and formgrader's buttons, in a class folder, through this grader.
 
 nbgrader's hooks see a submission only once it has been read as a valid notebook of the right name, which is
-too late. So three entry points are wrapped. They behave as before for any folder that is not a class.
+too late. So its entry points are wrapped. They behave as before for any folder that is not a class.
 """
 
 import html
@@ -19,8 +19,11 @@ from traitlets.config import Config
 from autograder.classroom.feedback import refresh_feedback
 from autograder.classroom.grading import grade_class
 from autograder.classroom.store import settings
+from autograder.classroom.store.database import database_url
 from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.classroom.store.gradebook import sync_assignment
+from autograder.classroom.store.odd_paths import support_path
+from autograder.classroom.store.versions import keep_release
 from autograder.engine.grader import Grader
 from course.errors import CourseError
 
@@ -30,6 +33,8 @@ STUDENTS_FOLDERS = ("submitted", "autograded", "attempts")
 def route(config: Config) -> None:
     """A class's nbgrader_config.py calls this."""
     root = Path(config.CourseDirectory.root)
+    config.CourseDirectory.db_url = database_url(root / "gradebook.db")
+    support_path(root)
 
     def record_cells(assignment: str, **others: Any) -> None:
         classroom = Classroom(root)
@@ -49,6 +54,7 @@ def route(config: Config) -> None:
 def _wrap_entry_points() -> None:
     Autograde.start = _in_a_class(Autograde.start, _autograde)
     GenerateFeedback.start = _in_a_class(GenerateFeedback.start, _feedback)
+    GenerateAssignment.init_destination = _keeping_the_release(GenerateAssignment.init_destination)
     Validator.validate = _sandboxed(Validator.validate)
 
 
@@ -73,11 +79,24 @@ def _in_a_class(stock: Callable[[Any], None], ours: Callable[[Any, Coursework, l
                 raise CourseError(f"No submission matches {wanted.student_id}/{wanted.assignment_id}.")
             for coursework, students in chosen.items():
                 ours(converter, coursework, students)
-        except CourseError as error:
+        except (CourseError, OSError) as error:
             converter.log.error("%s", error)
             raise NbGraderException(str(error)) from None
 
     return start
+
+
+def _keeping_the_release(stock: Callable[[Any, str, str], bool]) -> Any:
+    """`generate_assignment --force` deletes the version that students may be working on."""
+
+    @wraps(stock)
+    def init_destination(converter: Any, name: str, student: str) -> bool:
+        root = Path(converter.coursedir.root)
+        if converter.force and (root / settings.FILE_NAME).is_file():
+            keep_release(root, name)
+        return stock(converter, name, student)
+
+    return init_destination
 
 
 def _autograde(converter: Any, coursework: Coursework, students: list[str]) -> None:

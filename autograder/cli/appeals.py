@@ -75,12 +75,13 @@ def log(
     from autograder.cli.closing import describe
 
     lines = []
-    with open_class(class_folder) as classroom, classroom.gradebook() as gradebook:
+    with open_class(class_folder, only_reads=True) as classroom, classroom.gradebook() as gradebook:
         chosen = [Roster(classroom).find(student).id] if student else None
         named = [classroom.coursework(name, imported=True)] if name else None
         for coursework in named or classroom.all_coursework(imported=True):
             for each in chosen or logged_students(coursework):
-                log_outside_changes(coursework, gradebook, each)
+                if classroom.is_writable:
+                    log_outside_changes(coursework, gradebook, each)
                 for entry in read_log(coursework, each):
                     when = classroom.settings.show(datetime.fromisoformat(entry.when))
                     changes = f"  [{describe(entry.changes)}]" if entry.changes else ""

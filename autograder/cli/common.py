@@ -64,21 +64,30 @@ def command(classroom: "Classroom", words: str) -> str:
 
 
 @contextmanager
-def open_class(folder: Path) -> Iterator["Classroom"]:
-    """The class in this folder, or around the current one, locked against other commands."""
+def open_class(folder: Path, *, only_reads: bool = False) -> Iterator["Classroom"]:
+    """The class in this folder, or around the current one, locked against other commands.
+
+    A command that `only_reads` the class also works on a read-only one.
+    """
     from autograder.classroom.store.folder import Classroom
     from autograder.classroom.store.settings import FILE_NAME
 
     around = [Path.cwd(), *Path.cwd().parents] if folder == Path() else []
     classroom = Classroom(next((each for each in around if (each / FILE_NAME).is_file()), folder))
+    if not (only_reads or classroom.is_writable):
+        raise CourseError(
+            f"{classroom.root} is read-only, and this command changes it. Make it writable, or work on a copy."
+        )
     with classroom.locked(lambda: say("Waiting for another command that is using this class.")):
         yield classroom
 
 
 @contextmanager
-def open_coursework(folder: Path, name: str, *, imported: bool = False) -> Iterator["Coursework"]:
+def open_coursework(
+    folder: Path, name: str, *, imported: bool = False, only_reads: bool = False
+) -> Iterator["Coursework"]:
     """One assignment of the class that `open_class` finds and locks."""
-    with open_class(folder) as classroom:
+    with open_class(folder, only_reads=only_reads) as classroom:
         yield classroom.coursework(name, imported=imported)
 
 

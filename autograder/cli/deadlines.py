@@ -74,7 +74,7 @@ def attempts(
     from autograder.classroom.store.history import log_event
 
     time = typed_time(at) if at else None
-    with open_coursework(class_folder, name) as coursework:
+    with open_coursework(class_folder, name, only_reads=use is None and not time) as coursework:
         student, show = Roster(coursework.classroom).find(student).id, coursework.settings.show
         if use is not None:
             restore(coursework, student, use)

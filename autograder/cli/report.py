@@ -19,5 +19,5 @@ def report(
     """Write one offline page on how the class did, with leads on copied answers."""
     from autograder.classroom.report.page import write_report
 
-    with open_coursework(class_folder, name) as coursework:
+    with open_coursework(class_folder, name, only_reads=bool(out)) as coursework:
         say(f"The report is in {write_report(coursework, out)}")

@@ -25,7 +25,7 @@ def roster(
     from autograder.classroom.intake.roster import Roster
     from autograder.lms.recognition import read_grade_file
 
-    with open_class(class_folder) as classroom:
+    with open_class(class_folder, only_reads=not file) as classroom:
         if file:
             return enrol(classroom, read_grade_file(file), replace=replace)
         for person in Roster(classroom).people.values():

@@ -1,6 +1,7 @@
 """Where things are in a class folder, and the lock that lets one command write at a time."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,8 @@ from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
 from traitlets.config.loader import Config, PyFileConfigLoader
 
-from autograder.classroom.store import settings
+from autograder.classroom.store import settings, versions
+from autograder.classroom.store.database import open_gradebook
 from autograder.classroom.store.settings import Settings
 from autograder.engine.notebooks.loading import load_assignment
 from autograder.lms.names import squashed
@@ -18,6 +20,7 @@ from course.checks.notebooks.master import Assignment
 from course.errors import CourseError
 
 CONFIG_NAME = "nbgrader_config.py"
+LOCK_NAME = ".lock"
 
 
 def read_config(folder: Path) -> Config:
@@ -25,24 +28,29 @@ def read_config(folder: Path) -> Config:
     if not (folder / CONFIG_NAME).is_file():
         return Config()
     try:
-        return PyFileConfigLoader(CONFIG_NAME, path=str(folder)).load_config()
+        # By its whole path: in a folder to search, the loader would expand `$HOME`.
+        return PyFileConfigLoader(str(folder.absolute() / CONFIG_NAME)).load_config()
     except Exception as error:
         raise CourseError(f"{folder / CONFIG_NAME} fails: {type(error).__name__}: {error}") from None
 
 
 class Classroom:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, *, adding: Collection[str] = ()) -> None:
+        """`adding` names the assignments that `init` is about to add, which the settings may already name."""
         self.root = root.resolve()
         if not (self.root / settings.FILE_NAME).is_file():
             raise CourseError(
                 f"{self.root} is not a class folder. Name one with --class, or make one with `autograder init`."
             )
         self.settings = settings.read_settings(self.root / settings.FILE_NAME)
-        self._refuse_misspelt_assignments()
-        self._lock = FileLock(self.root / ".lock")
+        self._lock = FileLock(self.root / LOCK_NAME)
+        if (self.root / versions.PENDING).exists():
+            with self.locked():
+                versions.finish_update(self.root)
+        self._refuse_misspelt_assignments([*self.assignment_names(), *adding])
 
-    def _refuse_misspelt_assignments(self) -> None:
-        path, names = self.root / settings.FILE_NAME, self.assignment_names()
+    def _refuse_misspelt_assignments(self, names: list[str]) -> None:
+        path = self.root / settings.FILE_NAME
         if unknown := sorted(self.settings.due.keys() - set(names)):
             raise CourseError(f"{path} gives a due time to {unknown[0]}, which is no assignment.")
         # A class need not have these, but a misspelt one would make the totals wrong.
@@ -56,9 +64,18 @@ class Classroom:
     def config(self) -> Config:
         return read_config(self.root)
 
+    @cached_property
+    def is_writable(self) -> bool:
+        """False for an archived class, or one on a read-only disk."""
+        lock = self.root / LOCK_NAME
+        return os.access(self.root, os.W_OK) and (os.access(lock, os.W_OK) or not lock.exists())
+
     @contextmanager
     def locked(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-        """Hold this while writing. It nests, and it dies with its process."""
+        """Hold this while writing. It nests, and it dies with its process. A read-only class needs none."""
+        if not self.is_writable:
+            yield
+            return
         try:
             self._lock.acquire(blocking=False)
         except Timeout:
@@ -74,9 +91,7 @@ class Classroom:
             raise CourseError(
                 f"{self.database} is missing. Restore it, or run `autograder init {self.root}` for an empty one."
             )
-        return Gradebook(
-            f"sqlite:///{self.database}", self.config.CourseDirectory.get("course_id", "default_course")
-        )
+        return open_gradebook(self.database, self.config.CourseDirectory.get("course_id", "default_course"))
 
     def assignment_names(self) -> list[str]:
         return sorted({path.parent.name for path in self.root.glob("source/[!.]*/[!.]*.ipynb")})

@@ -19,8 +19,11 @@ NO_RESPONSE = "No response."
 Key = tuple[str, str]  # a notebook's name and a cell's
 
 
-def sync_assignment(gradebook: api.Gradebook, assignment: Assignment) -> None:
-    """Make the gradebook's cells those of the source, even after grading, which nbgrader itself refuses."""
+def sync_assignment(gradebook: api.Gradebook, assignment: Assignment, *, trial: bool = False) -> None:
+    """Make the gradebook's cells those of the source, even after grading, which nbgrader itself refuses.
+
+    It refuses to drop a cell that a person has marked. A `trial` finds that out, and changes no cell.
+    """
     session = gradebook.db
     stored = gradebook.update_or_create_assignment(assignment.name)
     notebooks = {notebook.name: notebook for notebook in stored.notebooks}
@@ -34,7 +37,11 @@ def sync_assignment(gradebook: api.Gradebook, assignment: Assignment) -> None:
             _sync_cells(session, notebook, Master(notebook.name, [], {}))
             for gone in (*notebook.submissions, notebook):
                 session.delete(gone)
-        if session.info.pop("cells added", False):
+        cells_added = session.info.pop("cells added", False)
+        if trial:
+            session.rollback()
+            return
+        if cells_added:
             session.flush()
             session.expire_all()
             for submission in stored.submissions:

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from nbgrader.utils import parse_utc
 
 from autograder.classroom.store.folder import Classroom, Coursework
+from autograder.classroom.store.versions import next_numbered as next_numbered
 from autograder.engine.notebooks.submission import check_size, is_clutter
 from autograder.limits import Limits
 from course.errors import CourseError
@@ -82,13 +83,6 @@ def write_draft(classroom: Classroom, files: Files, receipt: bytes | None) -> Pa
     if receipt:
         (draft / RECEIPT).write_bytes(receipt)
     return draft
-
-
-def next_numbered(folder: Path) -> Path:
-    """The first of `folder/1`, `folder/2` and so on that is past all those in use."""
-    folder.mkdir(parents=True, exist_ok=True)
-    numbers = [int(each.name) for each in folder.iterdir() if each.name.isdecimal()]
-    return folder / str(max(numbers, default=0) + 1)
 
 
 def files_in(folder: Path) -> dict[str, Path]:

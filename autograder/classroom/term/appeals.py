@@ -1,4 +1,4 @@
-"""The changes that staff make for one student. Each is logged with its reason."""
+"""The changes that staff make for one student. Each is logged with its reason, once it is stored."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,7 +40,7 @@ def extend(coursework: Coursework, student: str, extension: Extension | None, wh
                 if limit
                 else f"extended by {extension.days:g} days"
             )
-        log_event(coursework, student, what, why)
+    log_event(coursework, student, what, why)
     return what
 
 
@@ -50,11 +50,13 @@ def approve_project(classroom: Classroom, student: str, homework: Coursework | N
     if homework and homework.name in (settings.project, *settings.practice):
         raise CourseError(f"The project replaces a homework that counts, and {homework.name} is not one.")
     with editing_decisions(classroom) as decisions:
-        if earlier := decisions.projects.pop(student, None):
-            log_event(Coursework(classroom, earlier), student, "no longer replaced by the project", why)
+        earlier = decisions.projects.pop(student, None)
         if homework:
             decisions.projects[student] = homework.name
-            log_event(homework, student, "replaced by the project", why)
+    if earlier:
+        log_event(Coursework(classroom, earlier), student, "no longer replaced by the project", why)
+    if homework:
+        log_event(homework, student, "replaced by the project", why)
 
 
 def set_mark(
@@ -91,8 +93,8 @@ def _set_whole_mark(coursework: Coursework, student: str, points: float | None, 
         decisions.on(coursework.name).marks.pop(student, None)
         if points is not None:
             decisions.on(coursework.name).marks[student] = SetMark(points, _replaced(coursework, student))
-        what = "whole mark taken back" if points is None else f"whole mark set to {number(points)}"
-        log_event(coursework, student, what, why)
+    what = "whole mark taken back" if points is None else f"whole mark set to {number(points)}"
+    log_event(coursework, student, what, why)
 
 
 def _replaced(coursework: Coursework, student: str) -> str:

@@ -9,7 +9,7 @@ from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.classroom.store.history import log_event
 from autograder.classroom.store.imported import Imported, ImportedMark, read_imported, write_imported
-from autograder.classroom.store.submissions import next_numbered
+from autograder.classroom.store.versions import next_numbered
 from autograder.classroom.term.appeals import editing_decisions
 from autograder.classroom.term.mark_sheet import MarkSheet, read_mark_sheet
 from autograder.classroom.wording import number

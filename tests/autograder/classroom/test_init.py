@@ -31,12 +31,12 @@ def test_init_names_the_tests_that_it_cannot_support_or_that_a_blank_passes(tmp_
     cells = [
         answer("base", "class Base: pass"),
         check("fine", 1, "assert Base()"),
-        check("subclass", 1, "class Derived(Base): pass\nassert isinstance(Derived(), Base)"),
+        check("broken", 1, "assert not Base()"),
         check("empty", 1, "pass"),
     ]
     write_source(tmp_path, "odd", cells)
     said = run("init", tmp_path / "class", "--assignments", tmp_path).stdout
-    assert "pass 2 of 3 tests" in said and "Cannot support the test subclass" in said
+    assert "pass 2 of 3 tests" in said and "Cannot support the test broken" in said
     assert "no answers earns points in the test empty" in said
 
 

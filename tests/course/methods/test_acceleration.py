@@ -169,3 +169,12 @@ def test_on_a_device(device, name, form):
 @pytest.mark.parametrize("f", [course.Chain(4), course.HeavyBallTrap()])
 def test_hard_functions_on_a_device(device, f):
     assert_portable(lambda put: ((x, f(x)) for x in course.nesterov(f, put(np.arange(4.0)), step=1 / f.L)))
+
+
+def test_after_a_restart_the_iterates_are_those_of_a_fresh_fista():
+    f, start = course.LeastSquares(np.diag([1.0, 0.2]), np.zeros(2)), np.ones(2)
+    restarting = course.iterates(course.restarting_fista(f, ZERO, start, step=1), 40)
+    plain = course.iterates(course.fista(f, ZERO, start, step=1), 40)
+    restart = np.flatnonzero((restarting != plain).any(axis=1))[0] - 1
+    fresh = course.iterates(course.fista(f, ZERO, restarting[restart], step=1), 8)
+    np.testing.assert_allclose(restarting[restart : restart + 9], fresh, rtol=1e-12)

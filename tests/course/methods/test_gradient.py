@@ -91,3 +91,24 @@ def test_huber_function_attains_the_published_worst_case(truth):
         last = course.run(course.gradient_descent(f, [1.0], step=1), k).last
         assert f(last) == pytest.approx(1 / denominator, rel=1e-10)
         assert bounds.gradient_descent_sharp(L=1, R=1)(k) == pytest.approx(1 / denominator, rel=1e-10)
+
+
+def test_armijos_bound_is_within_a_factor_of_two_of_a_real_run():
+    """The run is on Huber's function, with the width that is worst for this step and this number of steps."""
+    k, step = 50, 0.4
+    width = 1 / (2 * k * step + 1)
+    f = course.Formula(
+        lambda x: np.where(abs(x) < width, x**2 / 2, width * abs(x) - width**2 / 2).sum(),
+        grad=lambda x: x.clip(-width, width),
+    )
+    gaps = course.run(course.armijo_descent(f, [1.0], step=step), k, record={"gap": f}).trace["gap"]
+    assert bounds.armijo_descent(L=1, R=1, step=step).check(gaps) == pytest.approx(0.5, abs=0.02)
+
+
+def test_armijos_bound_counts_on_the_shortest_step_that_backtracking_can_take():
+    """A first trial just above 1/L fails on Lx²/2, so the step taken is just above shrink/L."""
+    f = course.Formula(lambda x: 2 * x @ x, grad=lambda x: 4 * x)
+    start, second = course.iterates(course.armijo_descent(f, [1.0], step=0.25001, shrink=0.3), 1)[:, 0]
+    taken = (start - second) / 4
+    bound = bounds.armijo_descent(L=4, R=1, step=0.25001, shrink=0.3)
+    assert bound(7) == pytest.approx(1 / (2 * taken * 7), rel=1e-3)

@@ -11,6 +11,7 @@ from course.arrays import beside as beside
 from course.arrays import to_host as to_host
 from course.costs import cost_curve as cost_curve
 from course.costs import first_below as first_below
+from course.device import prefer_cpu as prefer_cpu
 from course.device import to_device as to_device
 from course.driver import Result as Result
 from course.driver import iterates as iterates

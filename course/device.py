@@ -20,12 +20,30 @@ class Device:
     upload: Callable[[Any], Any] = lambda x: x
 
 
-@cache
-def device() -> Device:
-    """The device that COURSE_DEVICE (auto, cpu or gpu) selects. It is chosen once a process."""
+_cpu_is_preferred = False
+
+
+def prefer_cpu(prefer: bool = True) -> None:
+    """Make `to_device` leave arrays on the CPU from now on, unless COURSE_DEVICE is gpu.
+
+    Each operation on a GPU has a fixed cost of 10 to 40 microseconds, so small problems run faster on a CPU.
+    Every lecture calls this in its first cell. Pass `prefer=False` to use the GPU again for a large problem.
+    """
+    global _cpu_is_preferred
+    _cpu_is_preferred = prefer
+
+
+def _setting() -> str:
     choice = os.environ.get("COURSE_DEVICE", "").lower() or "auto"
     if choice not in ("auto", "cpu", "gpu"):
         raise CourseError(f"COURSE_DEVICE is {choice!r}; set it to auto, cpu or gpu.")
+    return choice
+
+
+@cache
+def device() -> Device:
+    """The device that COURSE_DEVICE (auto, cpu or gpu) selects. It is chosen once a process."""
+    choice = _setting()
     if choice == "cpu":
         return Device("CPU (NumPy)", False, "COURSE_DEVICE is cpu")
     try:
@@ -69,4 +87,6 @@ def to_device(x: Any) -> Any:
     array = x if hasattr(x, "tocsr") else np.asarray(x)
     if hasattr(array, "tocsr") and array.dtype.kind in "iu":
         array = array.astype(float)
-    return device().upload(array) if array.dtype.kind in "biufc" else x  # a GPU holds no names or dates
+    if array.dtype.kind not in "biufc":  # a GPU holds no names or dates
+        return x
+    return array if _cpu_is_preferred and _setting() == "auto" else device().upload(array)

@@ -1,6 +1,8 @@
 import json
 import os
+import sys
 from pathlib import Path
+from unittest.mock import NonCallableMock
 
 # Before NumPy loads: on busy cores, two BLAS threads run many times slower than one.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -21,6 +23,13 @@ def pytest_addoption(parser):
         "--seeds", type=int, default=1, metavar="N", help="grade the homeworks with N class seeds"
     )
     parser.addoption("--truths", type=Path, metavar="DIR", help="also solve the published problems in DIR")
+
+
+def pytest_configure(config):
+    """No GPU test uses CVXPY or PEPit, which a GPU server need not have, but the files of some import them."""
+    if config.getoption("markexpr") == "gpu":
+        parts = ["", ".functions", ".operators", ".primitive_steps"]
+        sys.modules |= dict.fromkeys(["cvxpy", *(f"PEPit{part}" for part in parts)], NonCallableMock())
 
 
 def pytest_ignore_collect(collection_path, config):

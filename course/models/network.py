@@ -116,7 +116,8 @@ class Network:
         """From what entered each layer and a gradient in the logits, the gradient in the weights."""
         parts = []
         for signal, back in zip(inputs, self.backward(inputs, delta), strict=True):
-            parts += [(signal.T @ back).ravel(), back.sum(axis=0)]
+            ones = np.ones_like(back[:, 0])  # a bias is the weight of an input that is always 1
+            parts += [(signal.T @ back).ravel(), ones @ back]
         return np.concatenate(parts)
 
     def input_grad(self, X: Array, y: Indices) -> Array:

@@ -3,6 +3,7 @@ import sys
 from types import SimpleNamespace
 
 import numpy as np
+import pandas
 import pytest
 import scipy.sparse
 
@@ -50,6 +51,30 @@ def test_a_data_set_goes_there_and_back(device):
     moved = course.to_device(penguins)
     assert on_gpu(moved.X) and on_gpu(moved.y) and moved.species == penguins.species
     np.testing.assert_array_equal(course.to_host(moved).X, penguins.X)
+
+
+@pytest.mark.parametrize(("setting", "moves"), [("auto", False), ("gpu", True)])
+def test_preferring_the_cpu_holds_unless_the_gpu_is_demanded(device, monkeypatch, setting, moves):
+    monkeypatch.setenv("COURSE_DEVICE", setting)
+    course.prefer_cpu()
+    try:
+        assert on_gpu(course.to_device(np.ones(2))) == moves
+    finally:
+        course.prefer_cpu(False)
+    assert on_gpu(course.to_device(np.ones(2)))
+
+
+def test_host_objects_with_a_get_method_are_not_taken_for_device_arrays(device):
+    for host in (pandas.Series([1.0, 2.0]), scipy.sparse.dok_array(np.eye(2))):
+        assert not on_gpu(host) and course.to_host(host) is host
+        assert on_gpu(course.to_device(host))
+
+
+def test_a_sparse_matrix_of_integers_arrives_as_floats(device):
+    counts = np.array([[1, 0], [2, 3]])
+    moved = course.to_device(scipy.sparse.coo_array(counts))
+    assert moved.dtype == np.float64
+    np.testing.assert_array_equal(course.to_host(moved @ course.to_device(np.ones(2))), [1, 5])
 
 
 def test_a_sparse_matrix_keeps_its_dtype(device):

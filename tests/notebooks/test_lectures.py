@@ -62,6 +62,12 @@ def test_is_stored_clean(lecture):
         assert ("hide-input" in tags(cell)) == cell.metadata.get("jupyter", {}).get("source_hidden", False)
 
 
+def test_stays_on_the_cpu_by_default(lecture):
+    """On an H100 most lectures are slower than on a CPU: see `tests/benchmarks/lectures.py`."""
+    code = [cell.source for cell in lecture.cells if cell.cell_type == "code"]
+    assert "course.prefer_cpu()" in code[0] or not any("to_device" in source for source in code)
+
+
 def test_states_proves_and_asserts_a_theorem(lecture):
     assert all(tagged(lecture, tag) for tag in TAGS)
     for cell in tagged(lecture, "check"):

@@ -102,11 +102,16 @@ def test_working_sets_on_a_device(device, form):
 
 
 def test_graphical_lasso_on_a_device(device):
-    def make(put):
-        model = course.GraphicalLasso(put(S), 1.0)
-        return ((K, model.duality_gap(K), course.partial_correlations(K)) for K in model.sweeps())
+    def measuring(measure):
+        def make(put):
+            model = course.GraphicalLasso(put(S), 1.0)
+            return ((K, measure(model, K), course.partial_correlations(K)) for K in model.sweeps())
 
-    assert_portable(make, steps=3)
+        return make
+
+    assert_portable(measuring(course.GraphicalLasso.duality_gap), steps=3, dtypes=[np.float64])
+    # In float32 the last gap is one rounding error, of either sign, so compare the two values that it separates.
+    assert_portable(measuring(lambda model, K: (model(K), model(K) - model.duality_gap(K))), steps=3)
 
 
 def test_iris_reaches_the_published_precision_matrix(truth):

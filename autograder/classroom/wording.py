@@ -17,3 +17,8 @@ def question_name(key: tuple[str, str], assignment: str) -> str:
 
 def without_points(title: str) -> str:
     return POINTS_IN_TITLE.sub("", title)
+
+
+def signed(points: float) -> str:
+    """A rubric item's points, such as +1, −0.5 or 0."""
+    return f"{round(points, 2):+g}".replace("-", "−") if round(points, 2) else "0"

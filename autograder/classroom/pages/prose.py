@@ -1,34 +1,76 @@
-"""What students and markers type, as HTML in which it stays text. TeX becomes MathML, which needs no script."""
+"""What people type, as HTML in which it stays text. TeX becomes MathML, which needs no script."""
 
 import re
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from functools import lru_cache
-from html import escape, unescape
-from xml.etree.ElementTree import Element, tostring
+from html import escape
+from urllib.parse import unquote
 
-from latex2mathml.converter import convert_to_element
-from latex2mathml.symbols_parser import convert_symbol
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from course.publishing.markdown import around_formulas
+from autograder.classroom.pages.formulas import mathml
+from autograder.classroom.pages.pictures import from_base64, image
 
-# Without links, pictures and a fence's language, nothing that was typed reaches an attribute.
-PARSER = MarkdownIt("commonmark", {"html": False, "highlight": lambda code, *_: f"<pre>{escape(code)}</pre>"})
-PARSER.enable(["table", "strikethrough"]).disable(["link", "image", "autolink", "reference"])
-LONGEST_FORMULA = 3000  # characters
-# These copy their arguments, so that a short formula could fill the memory of the TA's own process.
-EXPANDING = re.compile(r"\\def|newcommand|newenvironment|DeclareMathOperator|sideset")
-SPACED_OPERATOR = re.compile(r"\\operatorname\*?(?=\{\w*\\)")  # the converter misreads `arg\,min`
-UNSAFE_ATTRIBUTES = ("href", "style", "class", "id")
+LONGEST_MARKDOWN = 50_000  # characters, without pictures; a longer text is shown as typed
+PICTURE = re.compile(
+    r"""!\[[^\[\]]{0,200}\]\(\ *(?P<link>[^()\n"]++)(?:"[^"\n]{0,200}")?\)
+    | <img\s[^<>]{0,200}?src=["'](?P<source>[^"'<>]++)["'][^<>]{0,200}>""",
+    re.VERBOSE,
+)
+# A price has its dollar sign against a digit, as in "$5 and $6", "$5-$6", "$5, so $x$" and "5$ or 6$".
+CODE_PRICE_OR_FORMULA = re.compile(
+    r"""
+    (?<!`)(?P<ticks>`++)(?s:.+?)(?P=ticks) | \\[\\$]
+    | \$(?=\d[^$\\^_{]*+\$(?:\d|(?<=[\s(]\$)[\w\\(|]))
+    | (?<=\d)\$(?=[\s.,;)])
+    | (?P<formula>
+        \$\$(?P<display>(?s:.+?))\$\$
+        | \$(?P<inline>(?:\\.|[^$\\\n]|\n(?!\s*\n))++)\$
+        | \\\((?P<round>.{1,1000}?)\\\)
+        | ^\ *\\\[(?P<square>(?s:.{1,3000}?))\\\]\ *$
+        | \\begin\{(?P<environment>[a-z]+\*?)\}(?s:.{1,3000}?)\\end\{(?P=environment)\}
+    )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+# Characters from Unicode's private area, which Markdown passes through and no author types.
+PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")
 
 
-def markdown(text: str) -> Markup:
-    return Markup(around_formulas(text, PARSER.render, _mathml))
+def _parser(html: bool) -> MarkdownIt:
+    """Without links, pictures and a fence's language, nothing that was typed reaches an attribute."""
+    options = {"html": html, "highlight": lambda code, *_: f"<pre>{escape(code)}</pre>"}
+    parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
+    return parser.disable(["link", "image", "autolink", "reference"])
 
 
+PARSER = _parser(html=False)
+# An instructor's links lead to files that are not beside these pages, so only their text is kept.
+INSTRUCTORS_PARSER = _parser(html=True).enable("link")
+INSTRUCTORS_PARSER.add_render_rule("link_open", lambda *_: "")
+INSTRUCTORS_PARSER.add_render_rule("link_close", lambda *_: "")
+
+
+def markdown(text: str, pictures: Mapping[str, bytes] = {}, *, by_instructor: bool = False) -> Markup:
+    """`pictures` are those that the text may show, by the address that it gives, such as `attachment:a.png`."""
+    pieces = _Pieces()
+
+    def show_picture(found: re.Match[str]) -> str:
+        address = unquote((found["link"] or found["source"]).strip()).removeprefix("./")
+        data = from_base64(address.partition(",")[2]) if address.startswith("data:") else pictures.get(address)
+        return pieces.set_aside(image(data or b"", "A picture") or f"<code>{escape(found[0][:200])}</code>")
+
+    text = PICTURE.sub(show_picture, text)
+    if len(text) > LONGEST_MARKDOWN:
+        return pieces.put_back(f"<pre>{escape(text)}</pre>")
+    return pieces.around_formulas(text, (INSTRUCTORS_PARSER if by_instructor else PARSER).render)
+
+
+@lru_cache(maxsize=1024)  # a rubric item's words are on many pages
 def with_formulas(text: str) -> Markup:
-    return Markup(around_formulas(text, escape, _mathml))
+    """A marker's words: plain text, with TeX between dollar signs and code between backticks."""
+    return _Pieces().around_formulas(text, lambda rest: str(with_code(rest)).replace(r"\$", "$"))
 
 
 def with_code(text: str) -> Markup:
@@ -36,24 +78,26 @@ def with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)))
 
 
-@lru_cache(maxsize=4096)  # a class writes the same formulas again and again
-def _mathml(tex: str, display: bool) -> str:
-    """A formula that cannot be set is shown as it was typed."""
-    if len(tex) <= LONGEST_FORMULA and not EXPANDING.search(tex):
-        with suppress(Exception):  # the converter's errors have no common base
-            known = SPACED_OPERATOR.sub(r"\\mathrm", tex)
-            math = convert_to_element(known, display="block" if display else "inline")
-            for element in math.iter():
-                _make_plain(element)
-            return tostring(math, encoding="unicode", short_empty_elements=False)
-    dollars = "$$" if display else "$"
-    return f"<code>{escape(dollars + tex + dollars)}</code>"
+class _Pieces:
+    """Keeps finished HTML, such as a formula with its `_` and `*`, out of Markdown's way."""
 
+    def __init__(self) -> None:
+        self._html: dict[str, str] = {}
 
-def _make_plain(element: Element) -> None:
-    """The converter mixes its own entities with what was typed, and its writer would escape neither."""
-    element.attrib = {key: unescape(value) for key, value in element.items() if key not in UNSAFE_ATTRIBUTES}
-    if element.text:
-        # It leaves a command after `\big` as it is.
-        code = element.tag == "mo" and element.text.startswith("\\") and convert_symbol(element.text)
-        element.text = chr(int(code, 16)) if code else unescape(element.text)
+    def set_aside(self, html: str) -> str:
+        number = str(len(self._html))
+        self._html[number] = html
+        return f"\ue000{number}\ue001"
+
+    def put_back(self, html: str) -> Markup:
+        # Each is put back once, whatever else may look like a placeholder.
+        return Markup(PLACEHOLDER.sub(lambda found: self._html.pop(found[1], ""), html))
+
+    def around_formulas(self, text: str, render: Callable[[str], str]) -> Markup:
+        def typeset(found: re.Match[str]) -> str:
+            if not found["formula"] or "\ue000" in found[0]:
+                return found[0]
+            inline = found["inline"] or found["round"]
+            return self.set_aside(mathml(inline or found["display"] or found["square"] or found[0], not inline))
+
+        return self.put_back(render(CODE_PRICE_OR_FORMULA.sub(typeset, text)))

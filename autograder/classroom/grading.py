@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 
 from nbgrader.api import Gradebook
 
-from autograder.classroom.feedback import write_feedback
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.gradebook import Key, graded_students, store_result, sync_assignment
 from autograder.classroom.store.history import Changes, log_marks, log_outside_changes
@@ -41,7 +40,7 @@ def grade_class(
     why: str = "",
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
-    """Grade whoever has no current result, and bring everyone's feedback up to date."""
+    """Grade whoever has no current result. `refresh_feedback` then writes their pages."""
     classroom, name = coursework.classroom, coursework.name
     with classroom.locked(), classroom.gradebook() as gradebook:
         assignment, handed_in = coursework.assignment, coursework.students()
@@ -58,7 +57,6 @@ def grade_class(
             finished = student in in_gradebook and coursework.autograded(student).is_dir()
             if finished and record and record.fingerprint == fingerprint and not force:
                 summary.unchanged.append(student)
-                write_feedback(coursework, gradebook, student, record.result)
             else:
                 waiting[student] = fingerprint
         if not waiting:
@@ -148,4 +146,3 @@ def _save(
     store_result(
         gradebook, name, student, result, timestamp=timestamp, rewritten=rewritten, was_flagged=was_flagged
     )
-    write_feedback(coursework, gradebook, student, result)

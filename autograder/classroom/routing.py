@@ -101,6 +101,7 @@ def _keeping_the_release(stock: Callable[[Any, str, str], bool]) -> Any:
 
 def _autograde(converter: Any, coursework: Coursework, students: list[str]) -> None:
     summary = grade_class(coursework, students=students, force=converter.force)
+    refresh_feedback(coursework, students)
     converter.log.info(
         "%s: graded %d in the sandbox; %d unchanged",
         coursework.name,

@@ -22,3 +22,8 @@ def without_points(title: str) -> str:
 def signed(points: float) -> str:
     """A rubric item's points, such as +1, −0.5 or 0."""
     return f"{round(points, 2):+g}".replace("-", "−") if round(points, 2) else "0"
+
+
+def quoted(text: str) -> str:
+    """Someone's words, on one line of a message or of the log."""
+    return '"' + " ".join(text.split()) + '"'

@@ -97,6 +97,7 @@ def _collect(coursework: "Coursework", source: Path, students: list[str], why: s
 
 def _grade_and_show(coursework: "Coursework", **options: Any) -> None:
     """Grade behind a progress bar, and print the closing table."""
+    from autograder.classroom.feedback import refresh_feedback
     from autograder.classroom.grading import grade_class
     from autograder.cli.closing import show_results
 
@@ -114,4 +115,5 @@ def _grade_and_show(coursework: "Coursework", **options: Any) -> None:
             bar.stop()
             say(f"Stopped. What was graded is kept. To go on: {command(classroom, f'grade {name}')}")
             raise
+    refresh_feedback(coursework, summary.graded + summary.unchanged)
     show_results(coursework, summary)

@@ -6,7 +6,6 @@ from pathlib import Path
 from autograder.classroom.export import tables
 from autograder.classroom.export.column import Column
 from autograder.classroom.export.feedback_zip import feedback_zip
-from autograder.classroom.feedback import write_feedback
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.history import log_exported, log_outside_changes
@@ -118,6 +117,5 @@ def _write(export: Export, out: Path | None, factor: float) -> None:
     for outcome in export.outcomes:
         if outcome.result:
             log_outside_changes(coursework, gradebook, outcome.student)
-            write_feedback(coursework, gradebook, outcome.student, outcome.result)
         if outcome.mark is not None:
             log_exported(coursework, outcome.student, outcome.mark, f"exported as {outcome.explanation}")

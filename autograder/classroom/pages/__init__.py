@@ -1,1 +1,1 @@
-"""The two offline pages, feedback and the report. They run no script and fetch nothing."""
+"""Turns notebooks and typed text into safe HTML, and holds the templates of feedback and of the report."""

@@ -31,7 +31,9 @@ class GradedNotebook:
         for cell in self.cells:
             cell["source"] = "".join(cell["source"])
         self._given = {cell.source for cell in master.cells if cell.role is not Role.ANSWER}
-        self._questions = {c.name: c for c in master.cells if c.role is not Role.GIVEN or c.points is not None}
+        self._questions = {
+            c.name: c for c in master.cells if c.role is not Role.GIVEN or c.points is not None
+        }
 
     def is_given(self, cell: Cell) -> bool:
         """Whether the instructor wrote it."""
@@ -44,7 +46,9 @@ class GradedNotebook:
             return []
         place = ids.index(name)
         added = lambda cell: not self.is_given(cell) and grade_id(cell) not in self._questions
-        before, after = (list(takewhile(added, side)) for side in (self.cells[:place][::-1], self.cells[place + 1 :]))
+        before, after = (
+            list(takewhile(added, side)) for side in (self.cells[:place][::-1], self.cells[place + 1 :])
+        )
         above = self._questions.get(ids[place - len(before) - 1] or "") if place > len(before) else None
         if above and above.role is not Role.TEST:
             before = []
@@ -59,7 +63,9 @@ def source_html(cell: Cell, *, by_instructor: bool = False) -> Markup:
 
 
 def plots_html(cell: Cell) -> Markup:
-    return Markup("".join(image(in_bundle(each.get("data", {})), "A plot") for each in cell.get("outputs", [])))
+    return Markup(
+        "".join(image(in_bundle(each.get("data", {})), "A plot") for each in cell.get("outputs", []))
+    )
 
 
 def printed_html(cell: Cell) -> Markup:

@@ -13,7 +13,9 @@ def image(data: bytes, description: str) -> str:
     """An `img` element, or nothing if the data is no picture."""
     for start, kind in KINDS.items():
         if data.startswith(start):
-            return f'<img alt="{description}" src="data:image/{kind};base64,{base64.b64encode(data).decode()}">'
+            return (
+                f'<img alt="{description}" src="data:image/{kind};base64,{base64.b64encode(data).decode()}">'
+            )
     return ""
 
 
@@ -27,7 +29,9 @@ def from_base64(text: Any) -> bytes:
 
 def in_bundle(bundle: Mapping[str, Any]) -> bytes:
     """The picture in an attachment or an output, which give their content by MIME type."""
-    return next((from_base64(bundle[f"image/{kind}"]) for kind in KINDS.values() if f"image/{kind}" in bundle), b"")
+    return next(
+        (from_base64(bundle[f"image/{kind}"]) for kind in KINDS.values() if f"image/{kind}" in bundle), b""
+    )
 
 
 def attached(attachments: Mapping[str, Any]) -> dict[str, bytes]:

@@ -58,7 +58,9 @@ def markdown(text: str, pictures: Mapping[str, bytes] = {}, *, by_instructor: bo
 
     def show_picture(found: re.Match[str]) -> str:
         address = unquote((found["link"] or found["source"]).strip()).removeprefix("./")
-        data = from_base64(address.partition(",")[2]) if address.startswith("data:") else pictures.get(address)
+        data = (
+            from_base64(address.partition(",")[2]) if address.startswith("data:") else pictures.get(address)
+        )
         return pieces.set_aside(image(data or b"", "A picture") or f"<code>{escape(found[0][:200])}</code>")
 
     text = PICTURE.sub(show_picture, text)
@@ -98,6 +100,8 @@ class _Pieces:
             if not found["formula"] or "\ue000" in found[0]:
                 return found[0]
             inline = found["inline"] or found["round"]
-            return self.set_aside(mathml(inline or found["display"] or found["square"] or found[0], not inline))
+            return self.set_aside(
+                mathml(inline or found["display"] or found["square"] or found[0], not inline)
+            )
 
         return self.put_back(render(CODE_PRICE_OR_FORMULA.sub(typeset, text)))

@@ -1,28 +1,38 @@
 """Fills a page's template."""
 
 import base64
+import hashlib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from autograder.classroom.pages.prose import markdown, with_code, with_formulas
-from autograder.classroom.wording import number
+from autograder.classroom.pages.prose import with_code, with_formulas
+from autograder.classroom.wording import number, signed
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
+    auto_reload=False,
     trim_blocks=True,
     lstrip_blocks=True,
 )
 TEMPLATES.filters |= {
     "number": number,
+    "signed": signed,
     "base64": lambda data: base64.b64encode(data).decode(),
-    "markdown": markdown,
     "with_code": with_code,
     "with_formulas": with_formulas,
 }
+
+
+@cache
+def version() -> str:
+    """Changes with this package's code and templates, so that a new release writes its pages anew."""
+    files = sorted(path for path in Path(__file__).parent.iterdir() if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
 
 def render(template: str, **values: Any) -> bytes:

@@ -9,7 +9,7 @@ items' sum counts as typed. So nothing that another tool does can make the two d
 import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbgrader.api import Gradebook
 from pydantic import TypeAdapter
@@ -45,6 +45,21 @@ ANSWERS = f"""
     LEFT JOIN autograder_judgement AS ours ON ours.grade_id = grade.id
     WHERE {OF_QUESTION}
 """
+STATES = f"""
+    SELECT grade.id, submission.student_id, grade.needs_manual_grade, grade.manual_score IS NOT NULL,
+        CASE WHEN ours.mark = grade.manual_score THEN ours.marker ELSE '' END
+    {GRADES}
+    LEFT JOIN autograder_judgement AS ours ON ours.grade_id = grade.id
+    WHERE {OF_QUESTION} ORDER BY grade.id
+"""
+
+
+class AnswerState(NamedTuple):
+    id: str
+    student: str
+    awaits: bool
+    has_mark: bool  # from a person
+    marker: str
 
 
 @dataclass(frozen=True)
@@ -120,13 +135,15 @@ class Judgements:
         return next(iter(self._read(question, "AND grade.id = :id", id=grade_id)), None)
 
     def _read(self, question: Question, condition: str, **values: Any) -> list[StoredAnswer]:
-        rubric, rows = self.rubric(question), self._execute(f"{ANSWERS} {condition}", question, **values).all()
+        rubric, rows = (
+            self.rubric(question),
+            self._execute(f"{ANSWERS} {condition}", question, **values).all(),
+        )
         return [_stored_answer(row, rubric, question.points) for row in rows]
 
-    def awaiting(self, question: Question) -> dict[str, str]:
-        """The ids of the answers that await a mark, in order, each with its student."""
-        sql = f"SELECT grade.id, student_id {GRADES} WHERE {OF_QUESTION} AND needs_manual_grade ORDER BY grade.id"
-        return dict(self._execute(sql, question).all())
+    def states(self, question: Question) -> list[AnswerState]:
+        """Less than `answers` gives, and quick enough to ask between one answer and the next."""
+        return [AnswerState(*row) for row in self._execute(STATES, question).all()]
 
     def store(self, question: Question, answer: StoredAnswer, judgement: Judgement, marker: str) -> None:
         """Make this a marker's judgement of the answer. One that gives no mark leaves the answer unmarked."""
@@ -168,14 +185,18 @@ class Judgements:
     def _store_marks(
         self, question: Question, rubric: Rubric, answer: StoredAnswer, judgement: Judgement
     ) -> float | None:
-        mark, comment = judgement.mark(rubric, question.points), rubric.comment(judgement.items, judgement.comment)
+        mark, comment = (
+            judgement.mark(rubric, question.points),
+            rubric.comment(judgement.items, judgement.comment),
+        )
         self._execute("UPDATE grade SET manual_score = :mark WHERE id = :id", id=answer.id, mark=mark)
         sql = "UPDATE comment SET manual_comment = :comment WHERE id = :id"
         self._execute(sql, id=answer.comment_id, comment=comment or None)
         return mark
 
     def flag(self, answer: StoredAnswer, flagged: bool) -> None:
-        sql = "UPDATE submitted_notebook SET flagged = :flagged WHERE id = (SELECT notebook_id FROM grade WHERE id = :id)"
+        sql = """UPDATE submitted_notebook SET flagged = :flagged
+            WHERE id = (SELECT notebook_id FROM grade WHERE id = :id)"""
         self._execute(sql, id=answer.id, flagged=flagged)
 
 

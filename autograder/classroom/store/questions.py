@@ -56,6 +56,8 @@ def questions(assignment: Assignment) -> list[Question]:
             title = without_points(cell.title)
             title = f"{master.name}: {title}".rstrip(": ") if len(assignment.masters) > 1 else title
             name = question_name((master.name, cell.name), assignment.name)
-            found.append(Question(name, title, master, cell, text, untested if cell.role is Role.TEST else cell.name))
+            found.append(
+                Question(name, title, master, cell, text, untested if cell.role is Role.TEST else cell.name)
+            )
             text, untested = [], cell.name if cell.points is None else None
     return found

@@ -78,6 +78,7 @@ def mark_by_hand(classroom, student, score, comment=None):
 
 
 def page(classroom, student):
+    refresh_feedback(classroom.coursework("steps"), [student])
     return (classroom.coursework("steps").feedback(student) / "steps.html").read_text(encoding="utf-8")
 
 
@@ -222,7 +223,7 @@ def contents(classroom):
     }
 
 
-@pytest.mark.parametrize("step", ["write", "store_result", "write_feedback", "write_record"])
+@pytest.mark.parametrize("step", ["write", "store_result", "write_record"])
 def test_a_run_that_stops_between_any_two_writes_resumes(classroom, warm, monkeypatch, step):
     hand_in(classroom, ada=small(double=WRONG))
 

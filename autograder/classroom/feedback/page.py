@@ -15,7 +15,7 @@ from autograder.classroom.intake.roster import Roster
 from autograder.classroom.pages.cells import instructors_html
 from autograder.classroom.pages.rendering import render, version
 from autograder.classroom.store.folder import Coursework
-from autograder.classroom.store.gradebook import StoredMarks, stored_marks
+from autograder.classroom.store.gradebook import StoredMarks
 from autograder.classroom.store.judgements import Judgements, StoredAnswer
 from autograder.classroom.store.questions import Question, questions
 from autograder.classroom.store.records import read_record
@@ -98,7 +98,7 @@ class FeedbackPages:
         coursework, student, result = self._coursework, outcome.student, outcome.result
         assert result
         path, notice = page_path(coursework, student), self._notice(outcome)
-        parts = self._parts(student, result, stored_marks(self._marks.gradebook, coursework.name, student))
+        parts = self._parts(student, result, outcome.stored)
         name = self._people[student].name if student in self._people else ""
         of_answers = _digest(coursework.record(student).read_bytes(), self._tests, version())
         marked = [(p.score, p.is_overridden, p.items, p.adjustment, p.extra_credit, p.comment) for p in parts]
@@ -210,7 +210,9 @@ def page_path(coursework: Coursework, student: str) -> Path:
 
 def refresh_feedback(coursework: Coursework, students: Collection[str] | None = None) -> dict[str, Path]:
     """Bring the graded students' pages up to date, and return where they are."""
-    classroom, paths = coursework.classroom, {}
+    classroom, paths = coursework.classroom, dict[str, Path]()
+    if coursework.is_imported:
+        return paths
     with classroom.locked(), classroom.gradebook() as gradebook:
         marks = Marks(coursework, gradebook, Roster(classroom))
         pages = FeedbackPages(marks)

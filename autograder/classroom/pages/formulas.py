@@ -27,6 +27,7 @@ def mathml(tex: str, display: bool) -> str:
             math = convert_to_element(known, display="block" if display else "inline")
             for element in math.iter():
                 _make_plain(element)
+            math.set("alttext", tex)  # for screen readers, and for an LMS that sets TeX itself
             return tostring(math, encoding="unicode", short_empty_elements=False)
     dollars = "$$" if display else "$"
     return f"<code>{escape(dollars + tex + dollars)}</code>"

@@ -71,5 +71,5 @@ def test_nothing_typed_becomes_a_tag_or_an_attribute(text):
     assert (
         tags
         and {tag.name for tag in tags} <= PLAIN_TAGS
-        and {key for tag in tags for key in tag.attrs} <= {"xmlns", "display", "stretchy"}
+        and {key for tag in tags for key in tag.attrs} <= {"alttext", "display", "stretchy"}
     )

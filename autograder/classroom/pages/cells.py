@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from autograder.classroom.pages.pictures import attached, image, in_bundle
 from autograder.classroom.pages.prose import markdown
 from autograder.engine.notebooks.loading import HEADING
-from autograder.engine.notebooks.master import Master, MasterCell, Role
+from course.checks.notebooks.master import Master, MasterCell, Role
 
 Cell = dict[str, Any]  # in nbformat 4
 

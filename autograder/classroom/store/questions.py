@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from autograder.classroom.wording import question_name, without_points
-from autograder.engine.notebooks.master import Assignment, Master, MasterCell, Role
+from course.checks.notebooks.master import Assignment, Master, MasterCell, Role
 
 MAIN_HEADING = re.compile(r"^#{1,2} ", re.MULTILINE)
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograder.engine.sandbox.guards import GIVEN_CELL
 from autograder.limits import Limits
 from course.checks.notebooks.master import Master
 from course.checks.notebooks.plan import Kind, Step
+from course.checks.rules.guards import GIVEN_CELL
 
 Event = tuple[str | None, Any]  # "begin", "statement", "outcome", "fault" or "done", and its value
 NO_EVENT: Event = None, None

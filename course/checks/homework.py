@@ -1,6 +1,7 @@
 """What a homework notebook calls."""
 
 import os
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from importlib.util import find_spec
@@ -29,7 +30,7 @@ class Homework:
             self._just_graded = None
             print(f"✓ {task} passes its hidden test.")
         else:
-            visible.check(task, answer, self._examples_with(task))
+            visible.check(task, answer, self._examples_with(task), sys._getframe(1).f_globals)
 
     def example(self, task: str, number: int = 0) -> dict[str, Any]:
         """The inputs of a visible example, by name, to debug with."""

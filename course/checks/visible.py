@@ -7,12 +7,16 @@ from threading import Timer
 from types import TracebackType
 from typing import Any
 
+import numpy as np
+
 from course.checks.cases import Case
 from course.checks.compare import difference
 from course.checks.failure import CheckFailed
-from course.checks.outcomes import CHANGES_INPUT, UNWRITTEN, observe
+from course.checks.outcomes import CHANGES_INPUT, UNWRITTEN, Outcome, observe
 from course.checks.pictures import picture
-from course.checks.rules import forbidden_name
+from course.checks.rules import guards, strictness
+from course.checks.rules.guards import NotAllowed
+from course.checks.rules.restrictions import during_a_check
 from course.checks.stored import Examples
 
 PATIENCE = 10  # seconds; a right answer takes a fraction of one
@@ -24,18 +28,28 @@ REUSES_ARRAY = (
 )
 
 
-def check(task: str, answer: Callable[..., Any], examples: Examples) -> None:
-    """Print that the answer passes, or raise CheckFailed, or the answer's own error."""
+def check(task: str, answer: Callable[..., Any], examples: Examples, notebook: dict[str, Any]) -> None:
+    """Print that the answer passes, or raise CheckFailed, or the answer's own error.
+
+    `notebook` is the globals of the student's cells.
+    """
     __tracebackhide__ = True
-    if name := forbidden_name(answer, examples.allowed):
-        raise CheckFailed(
-            f"{task} uses `{name}`, which answers to this homework may not call. Write that step yourself."
-        )
-    cases, reuses_array = examples.tasks[task], False
+    cases = examples.tasks[task]
+    with during_a_check(examples.allowed, notebook, answer) as guarded:
+        reuses_array = _try_examples(task, guarded, cases)
+    print(f"✓ {task} passes: {'; '.join(case.label for case in cases)}.")
+    if reuses_array:
+        print(REUSES_ARRAY)
+
+
+def _try_examples(task: str, answer: Callable[..., Any], cases: list[Case]) -> bool:
+    """Raise at the first example that fails. Return whether the answer changes an array after yielding it."""
+    __tracebackhide__ = True
+    reuses_array = False
     for number, case in enumerate(cases):
         where, again = f"{task}, in the example “{case.label}”", _how_to_repeat(task, number, case)
         with _watch_for_a_hang(where):
-            outcome = observe(task, answer, case)
+            outcome = _observe_as_graded(task, answer, case)
         reuses_array |= outcome.reuses_array
         if outcome.fault == UNWRITTEN:
             raise CheckFailed(f"{task} {UNWRITTEN}.", detail=WRITE_IT)
@@ -47,20 +61,43 @@ def check(task: str, answer: Callable[..., Any], examples: Examples) -> None:
         png = picture(outcome, case, found.at)
         _show(png, f"Your values for {task} beside the expected ones")
         raise CheckFailed(f"{where}: {found.words}", picture=png, detail=f"{found.detail}\n{again}".lstrip())
-    print(f"✓ {task} passes: {'; '.join(case.label for case in cases)}.")
-    if reuses_array:
-        print(REUSES_ARRAY)
+    return reuses_array
 
 
-def check_by_name(task: str, names: Mapping[str, Any], examples: Examples) -> None:
-    """`check` for `course check`, which shows no tracebacks: every fault is a CheckFailed that says where it is."""
+def _observe_as_graded(task: str, answer: Callable[..., Any], case: Case) -> Outcome:
+    """In the grader the example and the answer are in two processes, so neither has the other's rules or settings."""
+    __tracebackhide__ = True
+    notebook_settings: Any = np.geterr()
+
+    def call_answer(*args: Any, **kwargs: Any) -> Any:
+        __tracebackhide__ = True
+        strictness.set_numpy_errors(**notebook_settings)  # until `observe` returns
+        return answer(*args, **kwargs)
+
+    try:
+        with guards.exempting(lambda frame: frame.f_globals.get(task) is call_answer):
+            return observe(task, call_answer, case)
+    except Exception as error:
+        # By name, since the grader's tests get a copy of the class from the student's process.
+        if not any(kind.__name__ == NotAllowed.__name__ for kind in type(error).__mro__):
+            raise
+        raise CheckFailed(
+            f"{task}: {error}. Write that step yourself.", detail=_failing_line(error)
+        ) from None
+
+
+def check_by_name(task: str, names: Mapping[str, Any], examples: Examples) -> bool:
+    """`check` for `course check`, which shows no tracebacks: every fault is a CheckFailed that says where it is.
+
+    Returns whether the answer changes an array after yielding it.
+    """
     if task not in names:
         raise CheckFailed(f"{task} is not defined. Its cell must run, and the function must keep that name.")
     try:
-        check(task, names[task], examples)
+        return _try_examples(task, names[task], examples.tasks[task])
     except CheckFailed:
         raise
-    except Exception as error:
+    except BaseException as error:  # such as the SystemExit of `sys.exit()`
         advice = getattr(error, "__notes__", [])
         if isinstance(error, NameError) and error.name:
             advice = [f"Define `{error.name}` in a cell of your own. Did you delete the one that did?"]
@@ -73,7 +110,7 @@ def _failing_line(error: BaseException) -> str:
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
         if frame.f_globals.get("__name__") == "__main__":
             source = traceback.FrameSummary(frame.f_code.co_filename, number, frame.f_code.co_name)
-            return f"in {source.name}: {source.line}"
+            return f"in {source.name}: {source.line or ''}".removesuffix(": ")
     return ""
 
 

@@ -65,7 +65,7 @@ def check(
         console.print(Text.assemble((label, style), " ", indent(words, " " * 5).lstrip()))
 
     saved = datetime.fromtimestamp(path.stat().st_mtime)
-    with console.status(Text(f"Running {path.name} in a new kernel")):
+    with console.status(Text(f"Running {path.name} as the grader will")):
         report = check_notebook(path, timeout)
     console.print(Text(f"Checked {path}, as saved at {saved:%H:%M:%S on %d %b}."))
     for note in report.notes:

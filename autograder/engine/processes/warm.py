@@ -15,12 +15,13 @@ from typing import Any
 import course
 from autograder.engine.notebooks.choosing import rebuild_all
 from autograder.engine.processes.setup import Setup
-from autograder.engine.sandbox import confinement, one_process, probes, randomness, restrictions, student
+from autograder.engine.sandbox import confinement, one_process, probes, randomness, student
 from autograder.engine.sandbox.shell import Shell
 from autograder.engine.trusted import judge
 from autograder.limits import Limits
 from course.checks.notebooks import names
 from course.checks.notebooks.plan import plan
+from course.checks.rules.restrictions import Restrictions
 
 # Of `course`, these load on first use. The rest is in memory already, and its source stays unreadable.
 READABLE_PARTS = ("data", "plots", "checks", "bounds", "widgets.py", "source.py")
@@ -39,7 +40,7 @@ class Warm:
         randomness.take_over()
         self._shell = Shell.create()
         self._rehearse()
-        self._restrictions = {name: restrictions.Restrictions(*rule) for name, rule in setup.rules.items()}
+        self._restrictions = {name: Restrictions(*rule) for name, rule in setup.rules.items()}
         self._confinement = self._plan_confinement() if setup.confine else None
         gc.freeze()  # or the collector would touch, and so copy, every page in every fork
         gc.enable()

@@ -1,23 +1,20 @@
-"""IPython without a kernel: it runs cells as a notebook would, and keeps a bounded record of their output."""
+"""The shell of a grading process, which keeps a bounded record of what cells print and draw."""
 
 import base64
 import io
 import re
 import sys
 import traceback
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
 
 from autograder.limits import MAX_PICTURE_BYTES, MAX_PICTURES
+from course.checks.shell import SubmissionShell
 
 EMBEDDED_PICTURE = re.compile(r"data:image/(?:png|jpeg);base64,([A-Za-z0-9+/=]+)")
-IGNORED_MAGICS = ("pip", "conda", "mamba", "micromamba", "uv", "matplotlib", "autoreload", "debug", "pdb")
 MOST_FORWARDED = 1_000_000  # characters printed during one call that a test can capture
 
 
@@ -68,62 +65,16 @@ class _LastValue(DisplayHook):
         Shell.instance().show(format_dict)
 
 
-class Shell(InteractiveShell):
+class Shell(SubmissionShell):
     printed: Transcript
     pictures: list[bytes]
     pictures_left = MAX_PICTURES
-    _before_statement: Callable[[], bool] | None = None
-    _keep_going = False
 
     @classmethod
-    def create(cls) -> "Shell":
-        config = Config()
-        config.HistoryManager.enabled = False
-        config.DisplayFormatter.active_types = ["text/plain", "text/html", "image/png", "image/jpeg"]
-        shell = cls.instance(config=config, display_pub_class=_Publisher, displayhook_class=_LastValue)
-        for magic in IGNORED_MAGICS:
-            shell.register_magic_function(lambda line: None, "line", magic)
+    def create(cls, **options: Any) -> Self:
+        shell = super().create(display_pub_class=_Publisher, displayhook_class=_LastValue, **options)
         shell.printed, shell.pictures = Transcript(MOST_FORWARDED), []
         return shell
-
-    def init_virtualenv(self) -> None:
-        """The interpreter's own environment is the right one."""
-
-    def ask_exit(self) -> None:
-        """`exit()` ends nothing, so the cells below still run."""
-
-    def system(self, cmd: str) -> None:
-        print("[shell commands are not run during grading]")
-
-    def getoutput(self, *args: Any, **kwargs: Any) -> list[str]:
-        return []
-
-    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
-        """`execute` returns the error instead."""
-
-    showsyntaxerror = showindentationerror = showtraceback
-
-    async def run_code(self, code: Any, result: Any = None, *, async_: bool = False) -> bool:
-        before, self._before_statement = self._before_statement, None  # a magic's inner cell is not counted
-        try:
-            if before and not before():
-                return not self._keep_going
-            failed = await super().run_code(code, result, async_=async_)
-            # Editors add imports that only the student's machine has, and often nothing uses them.
-            goes_on = (before and self._keep_going) or isinstance(result.error_in_exec, ImportError)
-            return failed and not goes_on
-        finally:
-            self._before_statement = before
-
-    def execute(
-        self, source: str, name: str, before_statement: Callable[[], bool], *, keep_going: bool
-    ) -> BaseException | None:
-        """Run a cell under a file name, and return its error. `before_statement` can veto each statement."""
-        self._before_statement, self._keep_going = before_statement, keep_going
-        self.compile.get_code_name = lambda *_: name  # type: ignore[method-assign]
-        result = self.run_cell(source)
-        self._before_statement = None
-        return result.error_before_exec or result.error_in_exec
 
     def capture(self) -> None:
         sys.stdout = self.printed

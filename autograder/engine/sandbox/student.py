@@ -23,13 +23,13 @@ from typing import Any, NoReturn
 import numpy as np
 
 from autograder.engine.sandbox import randomness
-from autograder.engine.sandbox.guards import Guard
 from autograder.engine.sandbox.shell import Shell, Transcript, last_line_run
 from autograder.engine.wire import codec
 from autograder.engine.wire.codec import Parts
 from autograder.engine.wire.link import Link, loaded_class
 from autograder.engine.wire.proxies import describe
 from autograder.limits import EXIT_REASONS, Limits
+from course.checks.rules.guards import Guard
 
 # A test can do all that it might want with these, whether they cross as copies or as proxies.
 ORDINARY = (

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from autograder.engine.messages import Outcome
-from autograder.engine.sandbox.guards import NotAllowed
 from course.checks import CheckFailed
+from course.checks.rules.guards import NotAllowed
 
 NOT_WRITTEN = "The answer is not written yet."
 NOT_ALLOWED = "The answer uses a function or a library that this assignment does not allow."

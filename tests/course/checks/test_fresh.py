@@ -22,6 +22,7 @@ def test_check_passes_right_answers_amid_clutter_and_changes_nothing(tmp_path, c
     notebook = with_answers(BLANK, RIGHT | {"descend_check": "", "squared_error_check": "assert False"})
     notebook.cells[2:2] = [new_code_cell(text) for text in ("exit()", "input()", "%time 1", "print('[red]')")]
     for cell in notebook.cells:
+        cell.source = cell.source.replace("YOUR ANSWER HERE", "For steps below $2/L$.")
         cell.metadata = {}
         del cell["id"]
     path = tmp_path / "my homework (1).ipynb"
@@ -82,7 +83,8 @@ def test_check_finds_what_works_only_on_the_students_computer(tmp_path, capsys):
     for words in (
         f"Checked {path}, as saved at",
         "in squared_error: return half * np.mean((X @ w - y) ** 2)\n     Define `half` in a cell",
-        "No module named 'helpers'\n     The grader has your notebook and no other file",
+        "FAIL squared_error_grad: this assignment does not allow the library helpers",
+        "If it is a file of your own, copy its code",
         "note descend: It changes an array after yielding it",
         "pass descend\n1 of 3",
     ):
@@ -114,7 +116,10 @@ def test_each_answer_is_checked_where_the_grader_tests_it(tmp_path):
         (b"%PDF-1.7\xff\xfe", "not a valid notebook"),
         (b'{"nbformat": 4, "metadata": {}, "cells": [{}]}', "not a valid notebook"),
         (nbformat.writes(new_notebook()).encode(), "has no checks, as lectures"),
-        (nbformat.writes(with_answers(BLANK, {"setup": ""})).encode(), "has lost its first code cell"),
+        (
+            nbformat.writes(new_notebook(cells=[new_code_cell("homework.check()")])).encode(),
+            "has lost its first",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

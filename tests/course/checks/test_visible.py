@@ -2,6 +2,7 @@
 
 import json
 import time
+import warnings
 from io import BytesIO
 
 import numpy as np
@@ -104,6 +105,17 @@ def test_each_slip_is_put_in_words(homework, task, answer, words):
     assert words in failure(homework, task, answer).message
 
 
+def imports_inside(x):
+    from scipy.integrate import quad
+
+    return quad(abs, 0, 1)
+
+
+class Helper:
+    def solve(self, x):
+        return scipy.linalg.solve(x)
+
+
 def helper(x):
     return [course.Box(0, 1) for _ in x]
 
@@ -111,14 +123,18 @@ def helper(x):
 @pytest.mark.parametrize(
     ("answer", "name"),
     [
-        (course.fista, "fista"),
-        (lambda x: borrowed(x), "borrowed"),
+        (course.fista, "course.fista"),
+        (lambda x: borrowed(x), "course.fista"),
+        (imports_inside, "scipy.integrate.quad"),
+        (lambda x: Helper().solve(x), "scipy.linalg.solve"),
         (lambda x: scipy.linalg.solve(x), "scipy.linalg.solve"),
         (lambda x: helper(x), "course.Box"),
     ],
 )
 def test_a_name_that_is_ruled_out_fails_before_the_grader_sees_it(homework, answer, name):
-    assert f"uses `{name}`" in failure(homework, "halve", answer).message
+    assert f"does not allow {name}." in failure(homework, "halve", answer).message
+    # The student's other cells can still call anything.
+    assert borrowed is course.fista and scipy.linalg.solve([[2.0]], [1.0]) == 0.5
 
 
 def test_allowed_names_pass(homework, capsys):
@@ -128,6 +144,17 @@ def test_allowed_names_pass(homework, capsys):
         )
 
     homework.check("apply", answer)
+    assert "passes" in capsys.readouterr().out
+
+
+def test_strict_settings_fail_no_right_answer_and_are_left_as_they_were(homework, capsys):
+    def underflows_and_warns(f, x):
+        warnings.warn("harmless", stacklevel=1)
+        return f(x) + np.exp(-1e4 * np.ones(3))
+
+    with np.errstate(all="raise"), warnings.catch_warnings(action="error"):
+        homework.check("apply", underflows_and_warns)
+        assert set(np.geterr().values()) == {"raise"} and warnings.filters[0][0] == "error"
     assert "passes" in capsys.readouterr().out
 
 

@@ -2,7 +2,9 @@
 
 import importlib.machinery
 import sys
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
@@ -10,10 +12,17 @@ from typing import Any
 GIVEN_CELL = "<given cell"  # how the file name of the master's own code begins
 Rule = Callable[[str, str, Any], bool]  # whether a module's attribute of some name and value is forbidden
 
-# Set by `install`.
-_forbids: Rule
-_packages: Collection[str]
-_work_folder: str
+
+@dataclass
+class _Installed:
+    forbids: Rule
+    packages: Collection[str]
+    work_folder: str  # modules in it are the student's own
+    notebook: dict[str, Any] | None  # if given, code with any other globals counts as a library's
+    exemptions: list[Callable[[FrameType], bool]] = field(default_factory=list)
+
+
+_installed: _Installed | None = None
 
 
 class NotAllowed(Exception):
@@ -24,11 +33,23 @@ def within(name: str, prefixes: Collection[str]) -> bool:
     return any(name == prefix or name.startswith(prefix + ".") for prefix in prefixes)
 
 
-def _in_library(frame: FrameType) -> bool:
-    name = frame.f_globals.get("__name__")
+def public_name(module: str, name: str) -> str:
+    """As a student would write it: `scipy.optimize.minimize`, for `scipy.optimize._minimize.minimize`."""
+    return f"{'course' if within(module, ['course']) else module.partition('._')[0]}.{name}"
+
+
+def in_library(frame: FrameType) -> bool:
+    """Whether a frame's code is free of the rules, as all but the notebook's and the student's own modules' is."""
+    if _installed is None:
+        return True
+    if _installed.notebook is not None:
+        return frame.f_globals is not _installed.notebook
+    name, work_folder = frame.f_globals.get("__name__"), _installed.work_folder
     module = sys.modules.get(name) if isinstance(name, str) else None
     home = ModuleType.__getattribute__(module, "__dict__") if isinstance(module, ModuleType) else {}
-    return home is frame.f_globals and not (home.get("__file__") or _work_folder).startswith(_work_folder)
+    if home is frame.f_globals:
+        return not (home.get("__file__") or work_folder).startswith(work_folder)
+    return any(is_exempt(frame) for is_exempt in _installed.exemptions)
 
 
 def _asker(frame: FrameType) -> FrameType:
@@ -49,9 +70,9 @@ class Guard:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         name, target = self._guarded
         frame: FrameType | None = sys._getframe(1)
-        while frame and _in_library(frame):
+        while frame and in_library(frame):
             frame = frame.f_back
-        if not (frame and frame.f_code.co_filename.startswith(GIVEN_CELL)):
+        if _installed and not (frame and frame.f_code.co_filename.startswith(GIVEN_CELL)):
             raise NotAllowed(f"this assignment does not allow {name}")
         return target(*args, **kwargs)
 
@@ -64,7 +85,7 @@ class Guard:
         return isinstance(instance, self._guarded[1])
 
     def __mro_entries__(self, bases: Any) -> tuple[type]:
-        if not sys._getframe(1).f_code.co_filename.startswith(GIVEN_CELL):
+        if _installed and not sys._getframe(1).f_code.co_filename.startswith(GIVEN_CELL):
             raise NotAllowed(f"this assignment does not allow {self._guarded[0]}")
         return (self._guarded[1],)
 
@@ -77,7 +98,7 @@ class Guard:
 class GuardedModule(ModuleType):
     def __getattribute__(self, name: str) -> Any:
         value = super().__getattribute__(name)
-        if (name.startswith("__") and name != "__dict__") or _in_library(_asker(sys._getframe(1))):
+        if (name.startswith("__") and name != "__dict__") or in_library(_asker(sys._getframe(1))):
             return value
         module = super().__getattribute__("__name__")
         if name == "__dict__":
@@ -93,7 +114,11 @@ class _GuardingLoader(importlib.machinery.SourceFileLoader):
 class _GuardingFinder(importlib.machinery.PathFinder):
     @classmethod
     def find_spec(cls, name: str, path: Any = None, target: Any = None) -> Any:
-        spec = super().find_spec(name, path, target) if within(name, _packages) else None
+        spec = (
+            super().find_spec(name, path, target)
+            if _installed and within(name, _installed.packages)
+            else None
+        )
         if spec and type(spec.loader) is importlib.machinery.SourceFileLoader:
             spec.loader = _GuardingLoader(name, spec.loader.path)
         return spec
@@ -101,16 +126,50 @@ class _GuardingFinder(importlib.machinery.PathFinder):
 
 def _view(module: str, name: str, thing: Any) -> Any:
     """What a notebook's code gets when it asks `module` for `name`."""
-    if type(thing) is ModuleType and within(thing.__name__, _packages):
+    assert _installed
+    if type(thing) is ModuleType and within(thing.__name__, _installed.packages):
         thing.__class__ = GuardedModule
-    return Guard(f"{module}.{name}", thing) if _forbids(module, name, thing) else thing
+    return Guard(f"{module}.{name}", thing) if _installed.forbids(module, name, thing) else thing
 
 
-def install(forbids: Rule, packages: Collection[str], loaded: Iterable[ModuleType]) -> None:
-    """Guard the packages' modules in this process: those already loaded, and any imported later."""
-    global _forbids, _packages, _work_folder
-    _forbids, _packages, _work_folder = forbids, packages, str(Path.cwd())
+def loaded_modules(packages: Collection[str]) -> list[ModuleType]:
+    return [module for name, module in list(sys.modules.items()) if module and within(name, packages)]
+
+
+def are_installed() -> bool:
+    return _installed is not None
+
+
+@contextmanager
+def installed(
+    forbids: Rule,
+    packages: Collection[str],
+    loaded: Iterable[ModuleType],
+    notebook: dict[str, Any] | None = None,
+) -> Iterator[None]:
+    """Guard the packages' modules in this process: those already loaded, and any imported inside the block."""
+    global _installed
+    _installed = _Installed(forbids, packages, str(Path.cwd()), notebook)
     for module in loaded:
         if type(module) is ModuleType:
             module.__class__ = GuardedModule
     sys.meta_path.insert(0, _GuardingFinder)
+    try:
+        yield
+    finally:
+        _installed = None
+        sys.meta_path.remove(_GuardingFinder)
+        for module in loaded_modules(packages):
+            if type(module) is GuardedModule:
+                module.__class__ = ModuleType  # type: ignore[assignment]
+
+
+@contextmanager
+def exempting(is_exempt: Callable[[FrameType], bool]) -> Iterator[None]:
+    """Treat some code that belongs to no module as a library's: an example's call, which builds its oracles."""
+    exemptions = _installed.exemptions if _installed else []
+    exemptions.append(is_exempt)
+    try:
+        yield
+    finally:
+        exemptions.pop()

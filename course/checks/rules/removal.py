@@ -4,16 +4,18 @@ from collections.abc import Collection, Iterator
 from types import CodeType, FunctionType
 from typing import Any, NoReturn
 
-from autograder.engine.sandbox.guards import within
 from course.checks.notebooks.names import closure
 from course.checks.rules import SOLVERS
+from course.checks.rules.guards import within
 
 
 def _removed(*args: Any, **kwargs: Any) -> NoReturn:
     # This runs with the globals of the solver that it replaces.
-    from autograder.engine.sandbox.guards import NotAllowed
+    import sys
 
-    raise NotAllowed("this assignment does not allow the course's reference solvers")
+    from course.checks.rules.guards import NotAllowed
+
+    raise NotAllowed(f"this assignment does not allow course.{sys._getframe().f_code.co_name}")
 
 
 def _functions(thing: Any) -> Iterator[FunctionType]:
@@ -47,4 +49,6 @@ def unneeded_solvers(defined: list[tuple[str, Any]], permitted: Collection[str])
 
 
 def remove(function: FunctionType) -> None:
-    function.__code__ = _removed.__code__.replace(co_freevars=function.__code__.co_freevars)
+    function.__code__ = _removed.__code__.replace(
+        co_name=function.__name__, co_freevars=function.__code__.co_freevars
+    )

@@ -1,0 +1,83 @@
+"""`course check` and the grader give the same verdict on the same notebook, and it is the right one."""
+
+import copy
+import re
+from functools import cache
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell
+from support.answer_styles import STYLES
+from support.homeworks import Assignment, needs_sandbox
+from support.small_course import run_course
+
+from autograder import Grader
+from course.jupyter.notebooks import with_answers
+
+pytestmark = needs_sandbox
+HOMEWORK = Assignment("hw3")
+STRICT = """import warnings
+np.seterr(all="raise")
+warnings.filterwarnings("error")
+np.set_printoptions(precision=1, threshold=1, legacy="1.13", formatter={"all": lambda x: "?"})"""
+
+
+@pytest.fixture(scope="module")
+def verdicts(tmp_path_factory):
+    """For a notebook: by task, what the check says and what the feedback says. None stands for a pass."""
+
+    def verdicts(notebook):
+        path = tmp_path_factory.mktemp("notebook") / "hw3.ipynb"
+        path.write_text(nbformat.v4.writes(notebook), encoding="utf-8")
+        printed = run_course("check", path).stdout
+        checked = dict.fromkeys(re.findall(r"^pass (\w+)", printed, re.M))
+        checked |= {task: words for words, task in re.findall(r"^FAIL ((\w+).*(?:\n {5}.*)*)", printed, re.M)}
+        result = grader.grade_notebook(path)
+        assert not result.flags
+        marks = {task: result.tests[f"{task}_check"] for task in HOMEWORK.tasks}
+        return {
+            task: (checked[task], None if mark.score == mark.points else mark.message)
+            for task, mark in marks.items()
+        }
+
+    with Grader(HOMEWORK.root / "source" / HOMEWORK.name, seed=1) as grader:
+        yield verdicts
+
+
+@pytest.fixture(scope="module")
+def verdict_on_style(verdicts):
+    """Each notebook holds one style a task, so that a few runs cover them all."""
+    names, tasks = list(STYLES), list(HOMEWORK.tasks.values())
+
+    @cache
+    def of_notebook(number):
+        notebook = copy.deepcopy(HOMEWORK.release)
+        for name, task in zip(names[number * len(tasks) :], tasks, strict=False):
+            STYLES[name].write(notebook, task)
+        return verdicts(notebook)
+
+    def verdict_on_style(name):
+        number, place = divmod(names.index(name), len(tasks))
+        return of_notebook(number)[tasks[place].name]
+
+    return verdict_on_style
+
+
+@pytest.mark.parametrize("name", STYLES)
+def test_a_style_of_answer_gets_its_verdict_from_both(verdict_on_style, name):
+    check, feedback = verdict_on_style(name)
+    if (words := STYLES[name].fails) is None:
+        assert (check, feedback) == (None, None)
+    else:
+        assert check and feedback and words in check and words in feedback
+
+
+def test_strict_settings_cost_right_answers_nothing(verdicts):
+    notebook = with_answers(HOMEWORK.release, HOMEWORK.source_answers())
+    notebook.cells.insert(2, new_code_cell(STRICT))
+    assert set(verdicts(notebook).values()) == {(None, None)}
+
+
+def test_a_notebook_without_its_set_up_its_checks_or_any_metadata_passes_both(verdicts):
+    answers = [new_code_cell(answer) for answer in HOMEWORK.private_answers().values()]
+    assert set(verdicts(nbformat.v4.new_notebook(cells=answers)).values()) == {(None, None)}

@@ -35,7 +35,6 @@ STUDENTS_NEED = {
     "jupyter-client",
     "jupyterlab",
     "matplotlib",
-    "nbclient",
     "nbformat",
     "numpy",
     "packaging",

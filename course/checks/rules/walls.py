@@ -19,7 +19,7 @@ REFUSED_EVENTS = ("subprocess.Popen", "os.fork", "os.posix_spawn", "os.exec", "s
 
 def imitate_sandbox(usable: Iterable[str | Path]) -> None:
     """From now on this process opens only libraries, and files in the `usable` folders."""
-    libraries = [
+    libraries: list[str | Path] = [
         material.PACKAGE,
         sys.prefix,
         sys.base_prefix,

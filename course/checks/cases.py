@@ -8,6 +8,9 @@ import numpy as np
 
 State: TypeAlias = tuple[np.ndarray, ...]
 """One result or iterate. A lone array or number is a tuple of one."""
+#: Options that are stored only where they are set.
+OPTIONAL = ("hint", "endless", "keeps_iterates")
+NO_END = "The task gives this run no end: do not limit its steps, or stop once it has converged."
 
 
 class Case:
@@ -23,6 +26,9 @@ class Case:
     holds: where several results are right, a test of one. It stays private, so the case is hidden.
     hidden: leave the case out of the visible checks.
     tolerance: the error allowed in an entry, times 1 + the largest expected entry.
+    hint: what to tell a student who fails the case, such as the condition of the task that it tests.
+    endless: after iterate `steps`, the generator must go on to yield more than a thousand.
+    keeps_iterates: the generator fails if it changes an array after yielding it.
     """
 
     def __init__(
@@ -36,15 +42,25 @@ class Case:
         holds: Callable[[Any], Any] | None = None,
         hidden: bool = False,
         tolerance: float = 1e-6,
+        hint: str = "",
+        endless: bool = False,
+        keeps_iterates: bool = False,
         **inputs: Any,
     ) -> None:
         self.label, self.call, self.steps, self.calls = label, call, steps, dict(calls or {})
         self.holds, self.hidden, self.tolerance = holds, hidden or holds is not None, tolerance
+        self.endless, self.keeps_iterates = endless, keeps_iterates
+        self.hint = hint or (NO_END if endless else "")
         self.inputs = {name: np.array(value) for name, value in inputs.items()}
         self.expected: list[State] = []
         if expected is not None:
             results = [expected] if steps is None else islice(expected, steps + 1)
             self.expected = [as_state(result) for result in results]
+
+    @property
+    def solved(self) -> bool:
+        """Whether the case knows a right result when it sees one."""
+        return bool(self.expected or self.holds)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -53,6 +69,7 @@ class Case:
             "steps": self.steps,
             "calls": {name: int(most) for name, most in self.calls.items()},
             "tolerance": self.tolerance,
+            **{key: value for key in OPTIONAL if (value := getattr(self, key))},
             "inputs": {name: value.tolist() for name, value in self.inputs.items()},
             "expected": [[_rounded(part).tolist() for part in state] for state in self.expected],
         }
@@ -60,6 +77,7 @@ class Case:
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Case":
         options = {key: stored[key] for key in ("steps", "calls", "tolerance")}
+        options |= {key: stored[key] for key in OPTIONAL if key in stored}
         case = cls(stored["label"], stored["call"], **options, **stored["inputs"])
         case.expected = [as_state(tuple(state)) for state in stored["expected"]]
         return case
@@ -78,6 +96,13 @@ def as_state(result: Any) -> State:
     if any(part.dtype.kind not in "biuf" for part in parts):
         raise NotNumbers
     return tuple(part.astype(float) for part in parts)
+
+
+def close(yours: np.ndarray, expected: np.ndarray, tolerance: float) -> bool:
+    scale = 1 + abs(expected[np.isfinite(expected)]).max(initial=0)
+    return yours.shape == expected.shape and np.allclose(
+        yours, expected, 0, tolerance * scale, equal_nan=True
+    )
 
 
 def _rounded(values: np.ndarray) -> np.ndarray:

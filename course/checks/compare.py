@@ -1,43 +1,70 @@
 """Finds where an outcome first parts from the right one, and says so in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from course.checks.cases import Case, State
+from course.checks.cases import Case, State, close
 from course.checks.outcomes import Outcome
+from course.checks.symptoms import error_hint, symptom
 
 
 @dataclass(frozen=True)
 class Difference:
-    """`words` is fit for feedback; `detail` quotes the answer; `at` is the first wrong (iterate, part)."""
+    """`finding` and `hint` are fit for feedback, but `detail` quotes the answer.
 
-    words: str
+    `at` is the first wrong (iterate, item of the iterate), where a number is wrong.
+    """
+
+    finding: str
     detail: str = ""
     at: tuple[int, int] | None = None
+    hint: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"{self.finding} {self.hint}".rstrip()
 
 
 def difference(outcome: Outcome, case: Case) -> Difference | None:
-    """The first thing wrong with an outcome, or None if it is right."""
+    """The first thing wrong with an outcome, and a hint at its cause. None if the outcome is right."""
+    if not (found := first_difference(outcome, case)):
+        return None
+    if found.at:
+        hints = ["" if case.hidden else symptom(outcome.states, case, *found.at), case.hint]
+    elif outcome.fault.startswith("raises") and outcome.error:
+        hints = [error_hint(outcome.error), case.hint]
+    else:
+        hints = [found.hint]
+    return replace(found, hint=" ".join(filter(None, hints)))
+
+
+def first_difference(outcome: Outcome, case: Case) -> Difference | None:
+    """The verdict of `difference`, without the search for a hint."""
     for k, (yours, expected) in enumerate(zip(outcome.states, case.expected, strict=False)):
         if found := _state_difference(yours, expected, k, case):
             return found
     if outcome.fault:
         return Difference(f"Your answer {outcome.fault}{'' if outcome.fault.endswith('?') else '.'}")
     if case.holds:
-        return (
-            None
-            if _holds(outcome, case)
-            else Difference("Your result lacks a property that the task asks for.")
+        if not _holds(outcome, case):
+            return Difference("Your result lacks a property that the task asks for.", hint=case.hint)
+    elif found := _length_difference(len(outcome.states), len(case.expected)):
+        return replace(found, hint=case.hint)
+    if outcome.ends:
+        return Difference("Your first iterates are right, but your generator stops later on.", hint=case.hint)
+    if case.keeps_iterates and outcome.reuses_array:
+        return Difference(
+            "Your numbers are right, but you change an array after yielding it.",
+            hint="A caller that keeps your iterates sees them change. Make a new array each step, or yield a copy.",
         )
-    if found := _length_difference(len(outcome.states), len(case.expected)):
-        return found
     for method, most in case.calls.items():
         if outcome.calls[method] > most:
             called = "the function" if method == "value" else f"`{method}`"
             return Difference(
                 f"Your numbers are right, but you call {called} more often than the task allows ({most} here).",
                 f"calls:    {outcome.calls[method]}",
+                hint="Keep each result in a variable, and use it again.",
             )
     return None
 
@@ -50,20 +77,13 @@ def same_states(first: list[State], second: list[State], tolerance: float) -> bo
     )
 
 
-def close(yours: np.ndarray, expected: np.ndarray, tolerance: float) -> bool:
-    scale = 1 + abs(expected[np.isfinite(expected)]).max(initial=0)
-    return yours.shape == expected.shape and np.allclose(
-        yours, expected, 0, tolerance * scale, equal_nan=True
-    )
-
-
 def _holds(outcome: Outcome, case: Case) -> bool:
     assert case.holds
     results = [state[0] if len(state) == 1 else state for state in outcome.states]
     try:
         with np.errstate(all="ignore"):
             return bool(case.holds(results[0] if case.steps is None else results))
-    except (IndexError, TypeError, ValueError):  # a result of the wrong shape
+    except (AttributeError, IndexError, TypeError, ValueError):  # a result of the wrong shape
         return False
 
 

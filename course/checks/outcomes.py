@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 import course
+from course.checks.adapters import AdaptedAnswer, Oracle, as_oracle
 from course.checks.cases import Case, NotNumbers, State, as_state
 from course.functions.counted import Counted
 
@@ -20,10 +21,12 @@ SLIPS = (
     AttributeError,
     LookupError,
     NameError,
-    NotImplementedError,
+    RuntimeError,
+    StopIteration,
     TypeError,
     ValueError,
 )
+ENDLESS_STEPS = 1010  # beyond the limits of 100 and 1,000 steps that people write
 UNWRITTEN = "is not written yet"
 CHANGES_INPUT = (
     "changes an array that it was given: write `x = x - ...` rather than `x -= ...`, or copy first"
@@ -39,50 +42,58 @@ class Outcome:
     fault: str = ""
     error: Exception | None = None
     reuses_array: bool = False
+    #: Whether a generator that should be endless came to an end.
+    ends: bool = False
 
 
 def observe(name: str, answer: Callable[..., Any], case: Case) -> Outcome:
-    """Make the case's call with `answer` under `name`, on read-only copies of its inputs."""
-    outcome, oracles = Outcome(), []
+    """Make the case's call with `answer` under `name`, on read-only copies of its inputs.
 
-    def counted(oracle: Any) -> Counted:
-        oracles.append(Counted(oracle))
-        return oracles[-1]
+    A case with no right result yet takes the answer as it is written, since its tuples decide the result's form.
+    """
+    outcome, counters, adapted = Outcome(), [], AdaptedAnswer(answer)
 
+    def counted(oracle: Any) -> Oracle:
+        counters.append(Counted(oracle))
+        return as_oracle(oracle, counters[-1])
+
+    names = {"np": np, "course": course, "counted": counted, name: adapted if case.solved else answer}
     inputs = {key: _read_only(value) for key, value in case.inputs.items()}
     try:
         with np.errstate(all="ignore"):
-            result = eval(case.call, {"np": np, "course": course, "counted": counted, name: answer, **inputs})
-            _record(result, case.steps, outcome)
+            _record(eval(case.call, names | inputs), case, outcome)
     except NotNumbers:
         outcome.fault = "gives something that is not a number, an array of real numbers, or a tuple of those"
     except SLIPS as error:
         outcome.fault, outcome.error = _explain(error), error
-    for oracle in oracles:
-        outcome.calls.update(oracle.calls)
+    for counter in counters:
+        outcome.calls.update(counter.calls)
+    outcome.reuses_array = adapted.reuses_array
     return outcome
 
 
-def _record(result: Any, steps: int | None, outcome: Outcome) -> None:
+def _record(result: Any, case: Case, outcome: Outcome) -> None:
     if result is None:
-        outcome.fault = f"returns None: is a `{'return' if steps is None else 'yield'}` missing?"
-    elif steps is None and isinstance(result, Iterator):
+        outcome.fault = f"returns None: is a `{'return' if case.steps is None else 'yield'}` missing?"
+    elif case.steps is None and isinstance(result, Iterator):
         outcome.fault = "is a generator, but this task asks for a function that returns its result"
-    elif steps is None:
-        outcome.states.append(as_state(result))
+    elif case.steps is None:
+        outcome.states.append(_in_expected_form(result, case))
     elif not isinstance(result, Iterator):
         outcome.fault = "returns a value, but this task asks for a generator that yields each iterate"
     else:
-        previous = None
-        for iterate in islice(result, steps + 1):
-            if outcome.states and not all(map(_identical, as_state(previous), outcome.states[-1])):
-                outcome.reuses_array = True
-            outcome.states.append(as_state(iterate))
-            previous = iterate
+        for iterate in islice(result, case.steps + 1):
+            outcome.states.append(_in_expected_form(iterate, case))
+        if case.endless and case.solved:
+            outcome.ends = sum(1 for _ in islice(result, ENDLESS_STEPS)) < ENDLESS_STEPS
 
 
-def _identical(a: np.ndarray, b: np.ndarray) -> bool:
-    return np.array_equal(a, b, equal_nan=True)
+def _in_expected_form(result: Any, case: Case) -> State:
+    """A result as a state. Items of one shape arrive as one array, which is split again if a tuple is expected."""
+    state, items = as_state(result), len(case.expected[0]) if case.expected else 1
+    if items > 1 and len(state) == 1 and state[0].shape[:1] == (items,):
+        return as_state(tuple(state[0]))
+    return state
 
 
 def _read_only(value: np.ndarray) -> Any:

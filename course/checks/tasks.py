@@ -29,8 +29,18 @@ class Mistake:
     edits: Mapping[str, str]
 
 
+class Equivalent:
+    """Mutants that are right answers too, and why. Each change is written as `course mutate` prints it."""
+
+    def __init__(self, reason: str, *changes: str) -> None:
+        self.reason, self.changes = reason, changes
+
+
 class Task:
-    """The module `HOMEWORK_tasks.NAME`, which defines the function NAME, `cases(rng, size)` and `MISTAKES`."""
+    """The module `HOMEWORK_tasks.NAME`, which defines the function NAME, `cases(rng, size)` and `MISTAKES`.
+
+    It may also define `edge_cases()`, which are the same for every class, and a list `EQUIVALENTS`.
+    """
 
     def __init__(self, homework: str, name: str) -> None:
         self.homework, self.name = homework, name
@@ -39,6 +49,7 @@ class Task:
             raise CourseError(f"{self.module.__file__} must define {' and '.join(missing)}.")
         self.answer: Callable[..., Any] = getattr(self.module, name)
         self.mistakes: list[Mistake] = self.module.MISTAKES
+        self.equivalents: list[Equivalent] = getattr(self.module, "EQUIVALENTS", [])
 
     def source(self, mistake: Mistake | None = None) -> str:
         """The text of the right answer, or of the answer that makes one mistake."""
@@ -61,8 +72,11 @@ class Task:
 
     def fixed_cases(self) -> list[Case]:
         """The cases that every class gets. Those not marked hidden are the visible examples, and come first."""
-        cases = self._solved(self.module.cases(self._generator(), EXAMPLE_SIZE))
+        cases = self._solved([*self.module.cases(self._generator(), EXAMPLE_SIZE), *self.edge_cases()])
         return sorted(cases, key=lambda case: case.hidden)
+
+    def edge_cases(self) -> Iterable[Case]:
+        return getattr(self.module, "edge_cases", list)()
 
     def seeded_cases(self, seed: int) -> list[Case]:
         """Larger instances of the same cases, drawn from a class's seed."""
@@ -79,7 +93,7 @@ class Task:
     def _solved(self, cases: Iterable[Case]) -> list[Case]:
         cases = list(cases)
         for case in cases:
-            if not case.expected and not case.holds:
+            if not case.solved:
                 outcome = observe(self.name, self.answer, case)
                 if outcome.fault:
                     problem = f"{self.name}, case {case.label!r}: the private answer {outcome.fault}"

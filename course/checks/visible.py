@@ -136,9 +136,9 @@ def _watch_for_a_hang(where: str) -> Iterator[None]:
 
 
 def _from_the_answer(error: BaseException) -> TracebackType | None:
-    """The traceback less its first two frames, which are `observe` and its `eval` or `_record`."""
+    """The traceback less its first three frames: `observe`, its `eval` or `_record`, and the answer's adapter."""
     frames = error.__traceback__
-    for _ in range(2):
+    for _ in range(3):
         frames = frames and frames.tb_next
     return frames
 

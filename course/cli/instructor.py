@@ -20,6 +20,7 @@ SettingsFile = Annotated[
     Path | None,
     typer.Option("--settings", help="The course's name, staff and dates.", show_default="course.toml"),
 ]
+Assignments = Annotated[Path, typer.Option(help="The folder that holds source/.")]
 
 app = new_app("Optimization for Data Science: work through it, present it, publish it.")
 app.command()(student.lab)
@@ -113,20 +114,44 @@ def edition(
 @app.command(rich_help_panel="For instructors")
 def release(
     names: Annotated[list[str] | None, typer.Argument(help="Homeworks to release; all by default.")] = None,
-    assignments: Annotated[Path, typer.Option(help="The folder that holds source/.")] = Path("assignments"),
+    assignments: Assignments = Path("assignments"),
 ) -> None:
     """Regenerate the students' notebooks and stored examples from the sources."""
-    from course.publishing.release import homework_names, stale_files
+    from course.publishing.release import chosen_homeworks, stale_files
 
-    known = homework_names(assignments)
-    if not known:
-        raise CourseError(f"{assignments} has no source/NAME/NAME.ipynb: name the folder with --assignments.")
-    if unknown := [name for name in names or [] if name not in known]:
-        raise CourseError(f"There is no homework {unknown[0]}. Choose from {', '.join(known)}.")
-    for name in names or known:
+    for name in chosen_homeworks(assignments, names):
         stale = stale_files(assignments, name)
         for path, text in stale.items():
             write(path, text)
             typer.echo(f"Wrote {path}")
         if not stale:
             typer.echo(f"{name} is up to date.")
+
+
+@app.command(rich_help_panel="For instructors")
+def mutate(
+    names: Annotated[list[str] | None, typer.Argument(help="Homeworks to test; all by default.")] = None,
+    task: Annotated[str | None, typer.Option(help="One task, by the name of its function.")] = None,
+    assignments: Assignments = Path("assignments"),
+    hints: Annotated[
+        bool, typer.Option("--hints", help="Also count the hints that failing mutants draw.")
+    ] = False,
+) -> None:
+    """Make small changes to each task's answers, and list the changed answers that keep full marks."""
+    from course.publishing.mutation import report, trials
+    from course.publishing.release import chosen_homeworks
+
+    homeworks = chosen_homeworks(assignments, names)
+    found = [each for name in homeworks for each in trials.tasks_with_answers(assignments, name)]
+    if not found:
+        raise CourseError(
+            f"There is no coding task in {', '.join(homeworks)}, so there is nothing to mutate."
+        )
+    known = [each.name for each, _ in found]
+    if task and task not in known:
+        raise CourseError(f"There is no task {task}. Choose from {', '.join(known)}.")
+    results = (
+        trials.mutate(each, answers, hints=hints) for each, answers in found if task in (None, each.name)
+    )
+    if not report.report(results, Console(highlight=False, soft_wrap=True)):
+        raise typer.Exit(1)

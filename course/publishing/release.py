@@ -7,8 +7,8 @@ import nbformat
 import numpy as np
 from nbgrader import preprocessors as steps
 
-from course.checks.cases import Case
-from course.checks.compare import close, difference, same_states
+from course.checks.cases import OPTIONAL, Case, close
+from course.checks.compare import difference, same_states
 from course.checks.failure import CheckFailed
 from course.checks.hidden import grade
 from course.checks.outcomes import observe
@@ -32,6 +32,16 @@ ROUNDING = 1e-8
 
 def homework_names(assignments: Path) -> list[str]:
     return sorted(path.stem for path in assignments.glob("source/*/*.ipynb") if path.stem == path.parent.name)
+
+
+def chosen_homeworks(assignments: Path, names: list[str] | None) -> list[str]:
+    """The homeworks that a command names, or all of them if it names none."""
+    known = homework_names(assignments)
+    if not known:
+        raise CourseError(f"{assignments} has no source/NAME/NAME.ipynb: name the folder with --assignments.")
+    if unknown := [name for name in names or [] if name not in known]:
+        raise CourseError(f"There is no homework {unknown[0]}. Choose from {', '.join(known)}.")
+    return names or known
 
 
 def stale_files(assignments: Path, name: str) -> dict[Path, str]:
@@ -105,7 +115,8 @@ def _same_examples(old: Examples, new: Examples) -> bool:
 
 def _same_case(a: Case, b: Case) -> bool:
     def wording(case: Case) -> tuple[object, ...]:
-        return case.label, case.call, case.steps, case.calls, case.tolerance, list(case.inputs)
+        options = [getattr(case, key) for key in OPTIONAL]
+        return case.label, case.call, case.steps, case.calls, case.tolerance, options, list(case.inputs)
 
     return (
         wording(a) == wording(b)

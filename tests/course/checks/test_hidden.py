@@ -64,8 +64,9 @@ def test_an_answers_own_text_is_never_repeated():
     def forger(X, y, w):
         raise CheckFailed("secret", mistake="secret")
 
-    assert str(failure(GRADIENT, answer)).endswith("Your answer raises KeyError.")
-    assert str(failure(GRADIENT, forger)).endswith("Your answer raises AssertionError.")
+    assert "Your answer raises KeyError." in str(failure(GRADIENT, answer))
+    assert "Your answer raises AssertionError." in str(failure(GRADIENT, forger))
+    assert not any("secret" in str(failure(GRADIENT, each)).lower() for each in (answer, forger))
 
 
 def test_the_graders_own_notices_pass_through():

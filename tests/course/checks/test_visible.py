@@ -96,7 +96,7 @@ def unwritten(x):
         ("norm_and_sign", lambda x: (14, -np.sign(x)), "Item 1 of your result is not the expected"),
         ("norm_and_sign", halve, "is a generator"),
         ("apply", lambda f, x: EqualsEverything(), "not a number"),
-        ("apply", lambda f, x: [x, 1], "not a number"),
+        ("apply", lambda f, x: [x, 1], "not a tuple"),
         ("apply", lambda f, x: f(x) + 0j, "real numbers"),
         ("apply", lambda f, x: f(f(x)), "more often than the task allows (1 here)"),
     ],

@@ -1,6 +1,7 @@
 """Makes a class folder, or adds to one. Nothing that is already there is lost."""
 
 import logging
+import os
 import sqlite3
 import sys
 from collections.abc import Collection
@@ -65,6 +66,7 @@ def create_class(
     if not (root / settings.FILE_NAME).exists():
         if root.exists() and any(path != unfinished(root / settings.FILE_NAME) for path in root.iterdir()):
             raise CourseError(f"{root} is not empty, and is not a class folder. Name a new folder.")
+        _refuse_variable_in_path(root)
         text = settings.new_settings(limits, time_zone)
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         root.chmod(0o700)
@@ -101,6 +103,15 @@ def create_class(
             if not (root / "release" / name).exists():
                 _write_release(coursework)
     return classroom, kept
+
+
+def _refuse_variable_in_path(root: Path) -> None:
+    """nbgrader expands `$HOME` in the path where it looks for its settings, and goes on if it finds none."""
+    if os.path.expandvars(root.resolve()) != str(root.resolve()):
+        raise CourseError(
+            f"{root.resolve()} holds `$` and the name of an environment variable. nbgrader's own commands would "
+            "miss the class's settings there, and run students' code with no sandbox. Choose another folder."
+        )
 
 
 def _start_gradebook(database: Path) -> None:

@@ -19,8 +19,9 @@ from support.lms import ADA, Assistant, Upload, notebook, write_assignments
 from autograder.classroom.creation import create_class
 from autograder.classroom.store.database import INDEXES
 from autograder.classroom.store.gradebook import stored_marks
+from course.errors import CourseError
 
-ODD_NAMES = ["why?", "a%20b", "[2027] 100% #1 *{x} 'é\" ~&;\\", os.fsdecode(b"caf\xe9?")]
+ODD_NAMES = ["why?", "a%20b", "[2027] 100% $5 #1 *{x} 'é\" ~&;\\", os.fsdecode(b"caf\xe9?")]
 
 
 def at(tmp_path, name):
@@ -54,6 +55,12 @@ def test_nbgraders_commands_find_the_gradebook_at_an_odd_path(tmp_path):
     with ta.classroom.gradebook() as gradebook:
         assert [student.id for student in gradebook.students] == ["ada"]
     assert list(ta.root.parent.iterdir()) == [ta.root]
+
+
+def test_a_path_where_nbgrader_would_miss_the_sandbox_is_refused(tmp_path):
+    with pytest.raises(CourseError, match="environment variable"):
+        at(tmp_path, "my $PATH")
+    assert not (tmp_path / "parent").exists()
 
 
 def test_marks_that_the_first_release_kept_outside_the_class_are_recovered(marked):

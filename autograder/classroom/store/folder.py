@@ -130,7 +130,9 @@ class Coursework:
     @cached_property
     def assignment(self) -> Assignment:
         """The class's own copy of the source notebooks and private files, read on first use."""
-        return load_assignment(self.folder("source"), config=self.classroom.config)
+        assignment = load_assignment(self.folder("source"), config=self.classroom.config)
+        versions.note_earlier_versions(self.classroom.root, assignment)
+        return assignment
 
     @property
     def settings(self) -> Settings:

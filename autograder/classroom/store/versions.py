@@ -4,9 +4,15 @@ An update moves three folders, which no one rename can do. So it is first writte
 and from then on any command that opens the class finishes it. Old tests thus never meet a new notebook.
 """
 
+import json
 import shutil
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
+from course.checks.notebooks.master import Assignment
+from course.checks.notebooks.matching import squeezed
 from course.storage.files import files_in, write
 
 PENDING = ".update"
@@ -73,3 +79,23 @@ def keep_release(root: Path, name: str) -> None:
         kept = next_numbered(root / "replaced" / name) / "release"
         for path, content in release.items():
             write(kept / path, content)
+
+
+def note_earlier_versions(root: Path, assignment: Assignment) -> None:
+    """Tell each master what students were given before, so that it is not taken for their own edits."""
+    releases = [root / "release" / assignment.name, *(root / "replaced" / assignment.name).glob("*/release")]
+    for master in assignment.masters:
+        texts, names = (
+            {squeezed(cell.released) for cell in master.cells},
+            {cell.name for cell in master.cells},
+        )
+        for cells in _cells_of([release / f"{master.name}.ipynb" for release in releases]):
+            master.earlier_texts |= {squeezed("".join(cell["source"])) for cell in cells} - texts - {""}
+            had = {cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in cells}
+            master.added_later |= names - had - {""}
+
+
+def _cells_of(notebooks: list[Path]) -> Iterator[list[dict[str, Any]]]:
+    for path in notebooks:
+        with suppress(FileNotFoundError, ValueError, KeyError):  # a release may lack it, or be cut short
+            yield json.loads(path.read_bytes())["cells"]

@@ -61,6 +61,10 @@ class Master:
     cells: list[MasterCell]
     metadata: dict[str, Any]
 
+    # Set by a class whose students may hold an earlier version of this notebook.
+    earlier_texts: frozenset[str] = frozenset()  # of cells since reworded or removed, with spaces squeezed
+    added_later: frozenset[str] = frozenset()  # the names of cells that an earlier version lacks
+
     # Found by `ownership.analyse`.
     given_classes: frozenset[str] = frozenset()
     answer_classes: frozenset[str] = frozenset()

@@ -59,9 +59,9 @@ def lay_over(matching: Matching) -> Rebuilt:
         for index in indices:
             cell, theirs = master.cells[index], matching.place.get(index)
             rebuilt.cells += _versions(
-                cell, index, None if theirs is None else matching.cells[theirs], rebuilt
+                master, index, None if theirs is None else matching.cells[theirs], rebuilt
             )
-            if cell.name:
+            if cell.name and not (theirs is None and cell.name in master.added_later):
                 rebuilt.repairs.append(
                     f"{_label(cell)} was {'missing' if theirs is None else 'moved'}, and was put back."
                 )
@@ -80,12 +80,12 @@ def lay_over(matching: Matching) -> Rebuilt:
         if index in steady:
             assert index is not None
             put_back(waiting(index))
-            rebuilt.cells += _versions(master.cells[index], index, theirs, rebuilt)
+            rebuilt.cells += _versions(master, index, theirs, rebuilt)
             put_back_set_up(index)
         elif index is not None and master.cells[index].role is Role.ANSWER:
-            rebuilt.cells += _versions(master.cells[index], index, theirs, rebuilt)
+            rebuilt.cells += _versions(master, index, theirs, rebuilt)
             rebuilt.cells[-1].displaced = True
-        elif index is None and place not in written:
+        elif index is None and place not in written and not _is_earlier_prose(master, theirs):
             original = by_name.get(theirs.grade_id or "")
             if original:
                 rebuilt.repairs.append(f"{_label(original)} appears more than once.")
@@ -116,9 +116,17 @@ def _label(cell: MasterCell) -> str:
     )
 
 
-def _versions(cell: MasterCell, index: int, theirs: Cell | None, rebuilt: Rebuilt) -> list[RebuiltCell]:
+def _is_earlier_prose(master: Master, theirs: Cell) -> bool:
+    """Whether this is the instructor's text, from the version that the student was given."""
+    return theirs.cell_type != "code" and squeezed(theirs.source) in master.earlier_texts
+
+
+def _versions(master: Master, index: int, theirs: Cell | None, rebuilt: Rebuilt) -> list[RebuiltCell]:
     """What stands in the rebuilt notebook for one master cell."""
+    cell = master.cells[index]
     masters = RebuiltCell(cell.cell_type, cell.released, index)
+    if theirs and cell.role is not Role.ANSWER and _is_earlier_prose(master, theirs):
+        return [masters]
     if theirs is None or (
         squeezed(theirs.source) == squeezed(cell.released) and cell.role is not Role.ANSWER
     ):
@@ -127,7 +135,8 @@ def _versions(cell: MasterCell, index: int, theirs: Cell | None, rebuilt: Rebuil
         if theirs.cell_type != cell.cell_type and cell.name:
             rebuilt.repairs.append(f"{_label(cell)} was changed to {theirs.cell_type}, and was changed back.")
         return [RebuiltCell(cell.cell_type, theirs.source, index, attachments=theirs.attachments)]
-    rebuilt.repairs.append(f"{_label(cell)} was edited, and was restored.")
+    if squeezed(theirs.source) not in master.earlier_texts:
+        rebuilt.repairs.append(f"{_label(cell)} was edited, and was restored.")
     if not cell.is_code:
         return [masters, RebuiltCell("markdown", theirs.source, None, True, theirs.attachments)]
     # Imports and helpers that the student put in a locked cell still belong to their answers.
@@ -142,6 +151,8 @@ def _gather_answers(matching: Matching, rebuilt: Rebuilt) -> dict[int, int]:
     merged: dict[int, int] = {}
     taken = set(matching.place.values())
     added = [i for i, cell in enumerate(matching.cells) if i not in taken and cell.source.strip()]
+    earlier = matching.master.earlier_texts
+    added = [i for i in added if squeezed(matching.cells[i].source) not in earlier]
     for index, cell in enumerate(matching.master.cells):
         if cell.role is not Role.ANSWER:
             continue
@@ -163,7 +174,11 @@ def _gather_answers(matching: Matching, rebuilt: Rebuilt) -> dict[int, int]:
             ]
             merged |= dict.fromkeys(more, index)
         texts = [matching.cells[i].source for i in sorted({*own, *more})]
-        texts = [text for text in dict.fromkeys(texts) if squeezed(text) not in ("", squeezed(cell.released))]
+        texts = [
+            text
+            for text in dict.fromkeys(texts)
+            if squeezed(text) not in ("", squeezed(cell.released), *earlier)
+        ]
         rebuilt.answers[index] = "\n\n".join(texts) or cell.released
         if own and not texts and not nearby:
             rebuilt.blank.add(index)

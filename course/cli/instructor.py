@@ -23,7 +23,26 @@ SettingsFile = Annotated[
 Assignments = Annotated[Path, typer.Option(help="The folder that holds source/.")]
 
 app = new_app("Optimization for Data Science: work through it, present it, publish it.")
-app.command()(student.lab)
+
+
+@app.command(help=student.lab.__doc__)
+def lab(
+    folder: student.WorkingCopy = None,
+    start: student.Start = None,
+    port: Port = 8888,
+    browser: Browser = True,
+) -> None:
+    from course.publishing import selection, settings
+    from course.student.working_copy import copy_files
+
+    # A clone also holds what is not out yet, which a working copy gets only when `--open` names it.
+    releases = settings.load().released() + [each for each in material.homeworks() if each.name == start]
+    files = copy_files(
+        selection.lectures(), (path for each in releases for path in selection.homework_files(each))
+    )
+    student.work_in_copy(folder, files, start, port=port, browser=browser)
+
+
 app.command()(student.check)
 
 
@@ -46,6 +65,17 @@ def findings_with_handouts() -> Iterator[Finding]:
         except CourseError as error:
             text = f"{error} (Only `course build --pdf` needs it.)"
         yield Finding("Handouts", text)
+
+
+def say_what_stays(releases: list[Path]) -> None:
+    from course.publishing import selection
+
+    if held_back := [each.name for each in material.homeworks() if each not in releases]:
+        typer.echo(f"Held back: {', '.join(held_back)}. Each goes out on its `out` day in course.toml.")
+    for path in selection.left_out(releases):
+        typer.echo(
+            f"Left out {path.relative_to(material.ROOT)}: it is not a lecture, and no homework names it."
+        )
 
 
 @app.command(rich_help_panel="For instructors")
@@ -81,10 +111,12 @@ def build(
 
     from course.publishing import build, runs, settings
 
-    console = Console(highlight=False)
+    chosen = settings.load(settings_file)
     built = build.build(
-        paths, out, settings.load(settings_file), console, pdf=pdf, jobs=jobs or runs.usable_cores()
+        paths, out, chosen, Console(highlight=False), pdf=pdf, jobs=jobs or runs.usable_cores()
     )
+    if not paths:
+        say_what_stays(chosen.released())
     typer.echo(f"Lectures on the site: {built.lectures}; run this time: {built.executed}.")
     typer.echo(f"Site:  {out / 'index.html'}")
     typer.echo(
@@ -104,11 +136,12 @@ def edition(
     from course.publishing import edition, settings
 
     chosen = settings.load(settings_file)
-    releases = edition.homeworks_through(through) if through else chosen.released()
+    releases = chosen.released(through)
     edition.write_edition(folder, releases, chosen)
     typer.echo(
         f"The student edition is in {folder}, with {', '.join(r.name for r in releases) or 'no homework'}."
     )
+    say_what_stays(releases)
 
 
 @app.command(rich_help_panel="For instructors")

@@ -17,25 +17,30 @@ from course.student.doctor import Finding, findings
 app = new_app("Optimization for Data Science: work through the lectures, and check your homework.")
 
 
+WorkingCopy = Annotated[
+    Path | None,
+    typer.Argument(metavar="[DIR]", help="Your working copy.", show_default="~/optimization-notebooks"),
+]
+Start = Annotated[str | None, typer.Option("--open", help="A lecture or homework to open (2, s4, hw1).")]
+
+
 @app.command()
-def lab(
-    folder: Annotated[
-        Path | None,
-        typer.Argument(metavar="[DIR]", help="Your working copy.", show_default="~/optimization-notebooks"),
-    ] = None,
-    start: Annotated[
-        str | None, typer.Option("--open", help="A lecture or homework to open (2, s4, hw1).")
-    ] = None,
-    port: Port = 8888,
-    browser: Browser = True,
-) -> None:
+def lab(folder: WorkingCopy = None, start: Start = None, port: Port = 8888, browser: Browser = True) -> None:
     """Open JupyterLab on your own copy of the lectures and homeworks. Your edits are never overwritten."""
+    from course.student.working_copy import edition_files
+
+    work_in_copy(folder, edition_files(), start, port=port, browser=browser)
+
+
+def work_in_copy(
+    folder: Path | None, files: dict[str, bytes], start: str | None, *, port: int, browser: bool
+) -> None:
+    """Bring a working copy up to date with these files, and serve it."""
     from course.student import working_copy
 
     device()
     folder = (folder or working_copy.default_folder()).resolve()
     first_visit = not (folder / working_copy.LEDGER).exists()
-    files = working_copy.course_files()
     notebook = working_copy.find(start, files) if start else next(iter(files), None) if first_visit else None
     changes = working_copy.update(folder, files)
     typer.echo(

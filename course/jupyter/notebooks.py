@@ -1,8 +1,10 @@
 """Reading a notebook, and picking out its cells."""
 
 import copy
+import re
 from collections.abc import Mapping
 from pathlib import Path
+from symtable import symtable
 
 import nbformat
 from nbformat import NotebookNode
@@ -41,9 +43,32 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 
 
 def without_notes(notebook: NotebookNode) -> NotebookNode:
-    """A copy for students, without the speaker's notes."""
-    cells = [cell for cell in notebook.cells if cell.cell_type == "code" or slide_type(cell) != "notes"]
+    """A copy for students, without the speaker's notes.
+
+    Code among the notes stays, as a skipped cell, only if the students' code below uses a name that it sets.
+    """
+    cells: list[NotebookNode] = []
+    used_below: set[str] = set()
+    for cell in reversed(nbformat.from_dict(notebook.cells)):
+        is_code = cell.cell_type == "code"
+        if slide_type(cell) == "notes":
+            if not (is_code and used_below & _names_set_by(cell.source)):
+                continue
+            cell.metadata.slideshow.slide_type, cell.outputs = "skip", []
+        if is_code:
+            used_below |= set(re.findall(r"\w+", cell.source))
+        cells.insert(0, cell)
     return nbformat.from_dict({**notebook, "cells": cells})
+
+
+def _names_set_by(code: str) -> set[str]:
+    from IPython.core.inputtransformer2 import TransformerManager  # slow to import, and seldom needed
+
+    try:
+        symbols = symtable(TransformerManager().transform_cell(code), "cell", "exec").get_symbols()
+    except SyntaxError:
+        return set()
+    return {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()}
 
 
 def with_answers(notebook: NotebookNode, answers: Mapping[str, str]) -> NotebookNode:

@@ -6,9 +6,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import track
 
-from course import material
 from course.errors import CourseError
 from course.jupyter import notebooks
+from course.publishing import selection
 from course.publishing.assets import asset_files
 from course.publishing.deck import deck_html
 from course.publishing.handouts import Handouts, printer
@@ -30,7 +30,9 @@ def build(
     paths: list[Path], folder: Path, settings: Settings, console: Console, *, pdf: bool, jobs: int
 ) -> Built:
     """Build the given lectures beside those built before; given none, build the course's and drop all others."""
-    sources = {path: notebooks.read(path) for path in paths or material.lectures()}
+    sources = {path: notebooks.read(path) for path in paths or selection.lectures()}
+    for path in paths:
+        selection.refuse_answers(path, "To show it in class, use `course present`.")
     names = {path.stem for path in sources}
     if len(names) < len(sources):
         raise CourseError("Two of these notebooks have the same name. Rename one.")

@@ -10,17 +10,17 @@ from packaging.requirements import Requirement
 from course import material
 from course.errors import CourseError
 from course.jupyter import notebooks
+from course.publishing import selection
 from course.publishing.assets import TEMPLATES
-from course.publishing.settings import FROM_THE_START, Settings
+from course.publishing.settings import Settings
 from course.publishing.site import manuals
 from course.storage.files import files_in
 from course.storage.ledger import Ledger
-from course.student.handed_out import homework_files, lecture_file
+from course.student.handed_out import lecture_file, read_files
 
 LEDGER = ".course-edition.json"
 #: The parts of `course` that an edition leaves out.
 FOR_STAFF = (
-    material.BUNDLED.name,
     "publishing",
     "cli/instructor.py",
     "storage/settings_file.py",
@@ -48,14 +48,6 @@ STUDENTS_NEED = {
 EXTRA = re.compile(r"(?:;| and) extra == '(.+)'$")
 
 
-def homeworks_through(last: str) -> list[Path]:
-    releases = material.homeworks()
-    names = [release.name for release in releases]
-    if last not in names:
-        raise CourseError(f"There is no homework {last!r}. Give one of: {', '.join(names)}.")
-    return [release for release in releases if release.name <= last or release.name in FROM_THE_START]
-
-
 def needs() -> dict[str, list[str]]:
     """The students' requirements, by extra; those that always hold are under the empty name."""
     found: dict[str, list[str]] = {}
@@ -73,14 +65,15 @@ def write_edition(folder: Path, releases: list[Path], settings: Settings) -> Non
         raise CourseError(
             f"{folder} holds other files, and students would get them. Give a new or empty folder."
         )
-    files = {
-        f"course/{path.relative_to(material.PACKAGE).as_posix()}": path.read_bytes()
-        for path in files_in(material.PACKAGE)
+    lectures = selection.lectures()
+    homeworks = [path for release in releases for path in selection.homework_files(release)]
+    code = [
+        path
+        for path in selection.package_files(material.PACKAGE, [*lectures, *homeworks])
         if not any(path.is_relative_to(material.PACKAGE / part) for part in FOR_STAFF)
-    }
-    files |= {f"notebooks/{path.name}": lecture_file(notebooks.read(path)) for path in material.lectures()}
-    for release in releases:
-        files |= {f"assignments/release/{name}": content for name, content in homework_files(release).items()}
+    ]
+    files = read_files(code, material.PACKAGE.parent) | read_files(homeworks, material.ROOT)
+    files |= {f"notebooks/{path.name}": lecture_file(notebooks.read(path)) for path in lectures}
     files |= {f"docs/{name}.md": text.encode() for name, text in manuals().items()}
 
     project = metadata.metadata(material.DISTRIBUTION)
@@ -92,5 +85,6 @@ def write_edition(folder: Path, releases: list[Path], settings: Settings) -> Non
             project=project, version=version, needs=needs(), settings=settings, releases=releases
         )
         files[name] = text.encode()
+    out.refuse_foreign(list(files))
+    out.keep_only(set(files))  # first, so that a run which is cut short leaves nothing that was withdrawn
     out.add(files)
-    out.keep_only(set(files))

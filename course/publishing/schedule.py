@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from course.publishing.calendar import GOES_OUT_WITH
 from course.publishing.document import Document
-from course.publishing.settings import GOES_OUT_WITH, Settings
+from course.publishing.settings import Settings
 
 
 @dataclass

@@ -8,14 +8,12 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, PlainValidator
 
 from course import material
+from course.errors import CourseError
+from course.publishing.calendar import GOES_OUT_WITH, Calendar
 from course.storage.settings_file import Table, read_settings_file
 
 FORMAT = 1
 FILE = "course.toml"
-#: These need no date to be out.
-FROM_THE_START = ("hw0", "project")
-#: The lecture that each homework goes out with.
-GOES_OUT_WITH = {"hw0": "00", "hw1": "03", "hw2": "07", "hw3": "11", "hw4": "15", "hw5": "19"}
 
 
 def lecture_number(key: str) -> str:
@@ -63,22 +61,24 @@ class Settings(Table):
     lectures: dict[LectureNumber, date] = Field(default_factory=dict)
     homework: dict[HomeworkName, Dates] = Field(default_factory=dict)
 
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(self.lectures, {name: dates.out for name, dates in self.homework.items()})
+
     def out(self, homework: str) -> date | None:
-        """A homework's own date, else its lecture's."""
-        return self.homework.get(homework, Dates()).out or self.lectures.get(GOES_OUT_WITH.get(homework, ""))
+        return self.calendar.out(homework)
 
     def due(self, homework: str) -> date | None:
         return self.homework.get(homework, Dates()).due
 
-    def is_out(self, homework: str, today: date) -> bool:
-        """Once a course has any dates, a homework that has none is held back."""
-        if out := self.out(homework):
-            return out <= today
-        return homework in FROM_THE_START or not (self.lectures or self.homework)
-
-    def released(self) -> list[Path]:
-        """The folders of the homeworks that are out by now."""
-        return [release for release in material.homeworks() if self.is_out(release.name, date.today())]
+    def released(self, through: str | None = None) -> list[Path]:
+        """The folders of the homeworks that are out by now, or of those that `--through` asks for."""
+        releases, today = material.homeworks(), date.today()
+        if through is None:
+            return [each for each in releases if self.calendar.is_out(each.name, today)]
+        if through not in (names := [release.name for release in releases]):
+            raise CourseError(f"There is no homework {through!r}. Give one of: {', '.join(names)}.")
+        return [each for each in releases if self.calendar.goes_out_through(each.name, through, today)]
 
 
 def load(path: Path | None = None) -> Settings:

@@ -8,13 +8,14 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from course import material, reference
 from course.jupyter import notebooks
+from course.publishing import selection
 from course.publishing.assets import HERE, TEMPLATES
 from course.publishing.deck import deck_html
 from course.publishing.document import Document
 from course.publishing.pages import Body, manual_body, notebook_body
 from course.publishing.schedule import in_order, schedule, spoken
 from course.publishing.settings import Settings
-from course.student.handed_out import homework_files, lecture_file
+from course.student.handed_out import lecture_file, read_files
 
 
 def manuals() -> dict[str, str]:
@@ -81,7 +82,9 @@ class Site:
 
     def add_front_page(self) -> None:
         policies = self.settings.policies or (HERE / "templates" / "policies.md").read_text("utf-8")
-        homeworks = [release.name for release in material.homeworks()]
+        homeworks = [
+            each.name for each in material.homeworks() if self.settings.calendar.is_announced(each.name)
+        ]
         self.add_page(
             "index.html",
             "front.html",
@@ -111,7 +114,8 @@ class Site:
 
     def add_homework(self, release: Path) -> None:
         homework = self.homeworks[release.name]
-        self.written[f"homework/{release.name}.zip"] = zipped(homework_files(release))
+        files = read_files(selection.homework_files(release), release.parent)
+        self.written[f"homework/{release.name}.zip"] = zipped(files)
         body = notebook_body(homework.notebook, self.links)
         self.add_page(
             f"homework/{release.name}.html", "homework.html", homework.title, body, name=release.name

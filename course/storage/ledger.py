@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from course.errors import CourseError
@@ -57,6 +58,7 @@ class Ledger:
             path = self.folder / name
             path.unlink(missing_ok=True)
             del self.files[name]
-            if path.parent.is_dir() and not any(path.parent.iterdir()):
-                path.parent.rmdir()
+            for parent in Path(name).parents[:-1]:
+                with suppress(OSError):  # it still holds something
+                    (self.folder / parent).rmdir()
         self.save()

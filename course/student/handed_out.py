@@ -1,16 +1,12 @@
 """The lectures and homeworks as students get them, whether in a working copy, on the site or in an edition."""
 
-import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
-from course.errors import CourseError
 from course.jupyter import notebooks
-from course.storage.files import files_in
-
-PRIVATE_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 
 
 def lecture_file(notebook: NotebookNode) -> bytes:
@@ -21,10 +17,6 @@ def lecture_file(notebook: NotebookNode) -> bytes:
     return f"{nbformat.writes(public)}\n".encode()
 
 
-def homework_files(release: Path) -> dict[str, bytes]:
-    """A homework's files, each as `NAME/FILE`."""
-    files = {path.relative_to(release.parent).as_posix(): path.read_bytes() for path in files_in(release)}
-    for name, content in files.items():
-        if PRIVATE_REGION.search(content):
-            raise CourseError(f"{release.parent / name} holds answers or hidden tests. Run `course release`.")
-    return files
+def read_files(paths: Iterable[Path], folder: Path) -> dict[str, bytes]:
+    """The content of each file, by its path in the folder."""
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

@@ -1,6 +1,7 @@
 """A student's own copy of the lectures and homeworks. Nothing that they have changed is ever replaced."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -9,9 +10,9 @@ from pathlib import Path
 from course import material
 from course.errors import CourseError
 from course.jupyter import notebooks
-from course.storage.files import digest, write
+from course.storage.files import digest, files_in, write
 from course.storage.ledger import Ledger
-from course.student.handed_out import homework_files, lecture_file
+from course.student.handed_out import lecture_file, read_files
 
 LEDGER = ".course-copy.json"
 
@@ -32,11 +33,16 @@ def default_folder() -> Path:
     return next(copies, Path.home() / "optimization-notebooks")
 
 
-def course_files() -> dict[str, bytes]:
-    files = {f"lectures/{path.name}": lecture_file(notebooks.read(path)) for path in material.lectures()}
-    for release in material.homeworks():
-        files |= {f"homework/{name}": content for name, content in homework_files(release).items()}
-    return files
+def copy_files(lectures: Iterable[Path], homework_files: Iterable[Path]) -> dict[str, bytes]:
+    """The content of a working copy that holds these, by path."""
+    files = {f"lectures/{path.name}": lecture_file(notebooks.read(path)) for path in lectures}
+    homeworks = read_files(homework_files, material.ASSIGNMENTS / "release")
+    return files | {f"homework/{name}": content for name, content in homeworks.items()}
+
+
+def edition_files() -> dict[str, bytes]:
+    """A working copy of a student edition, which holds only what was released."""
+    return copy_files(material.lectures(), (path for each in material.homeworks() for path in files_in(each)))
 
 
 def find(wanted: str, files: Mapping[str, bytes]) -> str:
@@ -68,6 +74,12 @@ def update(folder: Path, files: Mapping[str, bytes]) -> Changes:
     """Bring a working copy up to date, making it if need be."""
     if not folder.parent.is_dir():
         raise CourseError(f"The folder {folder.parent} does not exist. Make it, or choose another place.")
+    # With nothing to update, JupyterLab would start, and fail only when the student saves.
+    for place in sorted({folder, *((folder / name).parent for name in files)}):
+        if place.is_dir() and not os.access(place, os.W_OK):
+            raise CourseError(
+                f"{place} is read-only, so your work could not be saved. Make it writable, or give another folder."
+            )
     ledger, changes = Ledger(folder, LEDGER), Changes()
     for name, content in files.items():
         path, delivered, new = folder / name, ledger.files.get(name), digest(content)
@@ -79,13 +91,14 @@ def update(folder: Path, files: Mapping[str, bytes]) -> Changes:
                 write(path, content)
                 changes.updated.append(path)
             else:
-                changes.beside[path] = free_name(path)
+                changes.beside[path] = name_beside(path, content)
                 write(changes.beside[path], content)
         ledger.files[name] = new
     ledger.save()
     return changes
 
 
-def free_name(path: Path) -> Path:
+def name_beside(path: Path, content: bytes) -> Path:
+    """Where a new version goes: a free name, or the one that it got in a run that a full disk cut short."""
     names = (path.with_stem(f"{path.stem}.new{n if n > 1 else ''}") for n in count(1))
-    return next(name for name in names if not name.exists())
+    return next(name for name in names if not name.exists() or name.read_bytes() == content)

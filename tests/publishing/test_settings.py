@@ -34,11 +34,13 @@ def test_a_file_from_notepad_is_read(root):
         ("[lectures]\n3 = 2027-02-01", ["hw0", "hw1"]),
         ("[lectures]\n03 = 2027-02-02", ["hw0"]),
         ("[lectures]\n00 = 2027-01-01", ["hw0"]),
+        ("[lectures]\n00 = 2027-03-01", ["hw0"]),
+        ("[homework]\nhw0.out = 2027-03-01", []),
         ("[lectures]\n03 = 2027-01-01\n[homework.hw1]\nout = 2027-02-02", ["hw0"]),
     ],
 )
 def test_a_homework_is_held_back_until_its_day(root, text, out):
-    assert [name for name in ("hw0", "hw1") if load(text).is_out(name, date(2027, 2, 1))] == out
+    assert [name for name in ("hw0", "hw1") if load(text).calendar.is_out(name, date(2027, 2, 1))] == out
 
 
 @pytest.mark.parametrize(

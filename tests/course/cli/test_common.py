@@ -42,7 +42,7 @@ def test_a_failed_write_is_named_and_loses_nothing(tmp_path, monkeypatch, number
     root, edition = small_course(tmp_path / "course", monkeypatch), tmp_path / "edition"
     run_course("edition", edition)
     before = snapshot(edition)
-    save(root / "notebooks/03_sets.ipynb", text("# Sets, corrected"))
+    save(root / "notebooks/03_sets.ipynb", text("# Sets, corrected", "slide"))
     write_bytes = Path.write_bytes
 
     def fail_halfway(path, content):

@@ -5,12 +5,12 @@ import pytest
 from support.small_course import small_course, snapshot
 
 from course.errors import CourseError
-from course.student.working_copy import LEDGER, course_files, default_folder, find_homework, update
+from course.student.working_copy import LEDGER, default_folder, edition_files, find_homework, update
 
 
 def test_a_copy_holds_lectures_without_notes_and_whole_homeworks(tmp_path, monkeypatch):
     small_course(tmp_path / "course", monkeypatch)
-    update(tmp_path / "copy", course_files())
+    update(tmp_path / "copy", edition_files())
     files = snapshot(tmp_path / "copy")
     assert {"lectures/s4_duality.ipynb", "homework/hw1/hw1.ipynb", "homework/hw1/hw1.checks.json"} < set(
         files
@@ -94,3 +94,21 @@ def test_a_notebook_that_is_here_comes_before_the_working_copys(own_hw0):
 def test_a_missing_notebook_is_never_taken_for_another(own_hw0, wanted):
     with pytest.raises(CourseError, match=r"There is no notebook at .*homework: hw0\.$"):
         find_homework(Path(wanted))
+
+
+def test_an_update_that_was_cut_short_puts_no_second_copy_beside_an_edit(tmp_path):
+    update(tmp_path, {"a.txt": b"1"})
+    ledger = (tmp_path / LEDGER).read_bytes()
+    (tmp_path / "a.txt").write_bytes(b"mine")
+    update(tmp_path, {"a.txt": b"2"})
+    finished = snapshot(tmp_path)
+    (tmp_path / LEDGER).write_bytes(ledger)  # as when the disk fills before the ledger is saved
+    update(tmp_path, {"a.txt": b"2"})
+    assert snapshot(tmp_path) == finished
+
+
+def test_a_read_only_copy_is_refused_before_any_work_is_done_in_it(tmp_path, monkeypatch):
+    update(tmp_path, {"homework/a.txt": b"1"})
+    monkeypatch.setattr("os.access", lambda path, mode: path.name != "homework")  # root can write anywhere
+    with pytest.raises(CourseError, match="homework is read-only"):
+        update(tmp_path, {"homework/a.txt": b"1"})

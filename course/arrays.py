@@ -29,7 +29,7 @@ def to_host(x: Any) -> Any:
     """Bring an array, or a list, tuple or dict of them, to the host. Anything else is returned as it is."""
     if on_gpu(x):
         return x.get()
-    if isinstance(x, dict):
+    if isinstance(x, dict) and not hasattr(x, "tocsr"):  # SciPy's DOK matrix is a dict
         return {key: to_host(value) for key, value in x.items()}
     if isinstance(x, list | tuple):
         return getattr(x, "_make", type(x))(map(to_host, x))

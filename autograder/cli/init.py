@@ -74,8 +74,8 @@ def _try_source(coursework: "Coursework") -> None:
         )
     if apart_only:
         say(
-            f"  These tests cannot run inside the sandbox: {', '.join(apart_only)}. They are marked from a "
-            "separate process alone, where they see copies of the answer's values."
+            f"  These tests work only apart from the answer: {', '.join(apart_only)}. That is so when a test uses a "
+            "private module or a reference solver. Their marks are not checked by a run in one process."
         )
     for test, credit in short.items():
         say(

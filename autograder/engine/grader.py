@@ -13,6 +13,7 @@ from autograder.engine.baseline import Baseline, Route
 from autograder.engine.marking import add_unread
 from autograder.engine.notebooks.submission import Unreadable
 from autograder.engine.processes.launchers import launcher
+from autograder.engine.processes.readers import Readers
 from autograder.engine.processes.setup import setup_for
 from autograder.engine.processes.supervisor import Supervisor
 from autograder.engine.runs import Runner
@@ -59,6 +60,7 @@ class Grader:
         setup = setup_for(assignment, limits, sandbox, [self._scratch, *secret])
         self._launcher = launcher(setup, self._scratch)
         self._supervisor = Supervisor(self._launcher, self._scratch)
+        self._readers = Readers(self._launcher, self._scratch, assignment, limits)
         forbidden = (private, data, Path(course.__file__).parent, *secret)
         self._runner = Runner(assignment, self._supervisor, limits, private, data, forbidden)
         self._sandbox = sandbox
@@ -71,6 +73,7 @@ class Grader:
 
     def close(self) -> None:
         self._launcher.close()
+        self._readers.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
     def baselines(self) -> dict[str, Baseline]:
@@ -148,14 +151,14 @@ class Grader:
             raise CourseError(f"{self.assignment.name} has no test {unknown[0]!r}.")
         result, seed = Result(), self.seed if seed is None else seed
         try:
-            found = self._supervisor.read(self.assignment, files, self.limits)
+            found = self._readers.read(files)
         except Unreadable as problem:
             return unread(self.assignment, str(problem))
         for master in self.assignment.masters:
             try:
-                if isinstance(found[master.name], str):
-                    raise Unreadable(found[master.name])
-                rebuilt, steps = found[master.name]
+                if isinstance(version := found[master.name], str):
+                    raise Unreadable(version)
+                rebuilt, steps = version
                 baseline = self.baselines()[master.name]
                 self._runner.mark(master, baseline, rebuilt, steps, seed, only).add_to(result)
             except Unreadable as problem:

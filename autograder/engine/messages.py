@@ -1,5 +1,6 @@
 """What the supervisor asks of a run, and what it hears back."""
 
+import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -65,13 +66,13 @@ class Job:
     @property
     def random_seed(self) -> str:
         """For the global generators of the process that runs the tests."""
-        return f"tests {self.seed}"
+        return _disguised(f"tests {self.seed}")
 
     def seed_of(self, index: int) -> str:
         """For unseeded generators made in a step. It is the same in every process that runs the step."""
         step = self.steps[index]
         if step.is_test:
-            return f"test {step.origin} {self.seed}"
+            return _disguised(f"test {step.origin} {self.seed}")
         return self.file_name(index) if step.kind is Kind.STUDENT else f"cell {step.origin}"
 
     def file_name(self, index: int) -> str:
@@ -91,3 +92,8 @@ class Job:
     @staticmethod
     def worth_retesting(step: Step, failure: Outcome | None) -> bool:
         return failure is not None and (not step.second_guess or failure.unanswered)
+
+
+def _disguised(seed: str) -> str:
+    """A one-process run's sandbox is told its seeds, and must not read the class's own in them."""
+    return hashlib.sha256(seed.encode()).hexdigest()

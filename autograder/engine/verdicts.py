@@ -48,7 +48,8 @@ def decide(origin: int, test: MasterCell, baseline: Baseline, evidence: Evidence
     if route is Route.TWO_PROCESSES:
         return apart
     if evidence.apart.agreeable:
-        return _explained(apart, "The answer gives an object that claims to equal anything.")
+        cause = "The answer gives an object that claims to equal anything."
+        return refer(cause) if route is Route.ONE_PROCESS else _explained(apart, cause)
     passes_apart = route is Route.BOTH and apart.score == points
     if evidence.refusal and together.score < points and not (passes_apart or evidence.together.unwritten):
         return refer(_refusal(evidence))
@@ -102,6 +103,8 @@ def _lost_in_crossing(evidence: Evidence) -> list[str]:
         causes.append(f"The submission changes {_listed(altered)} in place, and the test uses it.")
     if files := evidence.apart.restored_files:
         causes.append(f"The submission saves over the data file {_listed(files)}.")
+    if evidence.apart.changed_arguments:
+        causes.append("The answer changes the values that the test gives it.")
     if kinds := evidence.apart.special_types:
         causes.append(f"A value of the type {_listed(kinds)} may not have reached the test whole.")
     return causes

@@ -59,6 +59,7 @@ def write_source(root, name, cells, *, files=(), metadata=(), notebook=None):
     made = new_notebook(cells=cells, metadata={"kernelspec": KERNEL, **dict(metadata)})
     nbformat.write(made, folder / f"{notebook or name}.ipynb")
     for path, text in dict(files).items():
+        (folder / path).parent.mkdir(exist_ok=True)
         (folder / path).write_text(text)
     return folder
 

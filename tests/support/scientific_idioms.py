@@ -528,6 +528,14 @@ NOTEBOOK = {
         "np.savetxt('readings.txt', values)\nreading = values.sum()",
         wrong="np.savetxt('readings.txt', [0])\nreading = np.loadtxt('readings.txt').sum()",
     ),
+    "database": idiom(
+        "assert stored == [(1,)]",
+        "stored = [(1,)]",
+        "import sqlite3\nwith contextlib.closing(sqlite3.connect('rows.db')) as db:\n"
+        "    db.executescript('CREATE TABLE t (v); INSERT INTO t VALUES (1)')\n"
+        "    stored = db.execute('SELECT v FROM t').fetchall()",
+        wrong="stored = []",
+    ),
     "writes_a_shipped_file": idiom(
         "assert np.loadtxt('summary.txt') == 6",
         "np.savetxt('summary.txt', [6])",

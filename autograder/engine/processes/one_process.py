@@ -37,7 +37,6 @@ def _is_a_notebook_cell(step: Step) -> bool:
 class _Director:
     def __init__(self, job: Job, connection: Connection) -> None:
         self._job, self._connection = job, connection
-        self._exposed = False  # whether the sandbox has been sent a hidden test
         self._statement = 0
 
     def events(self) -> Iterator[Event]:
@@ -92,7 +91,7 @@ class _Director:
     def _outcome(self, index: int, report: list[Any]) -> Outcome:
         step = self._job.steps[index]
         source, hidden = self._job.test_code(step) if step.is_test else ("", frozenset[int]())
-        self._exposed |= bool(hidden)
+        exposed = not self._job.public  # to hidden tests, and to seeds that come from the class's
         match report:
             case ["outcome", None, float() | bool() | None as value, bool(shows_as_number), _]:
                 stopped = step.is_test and index in self._job.stops
@@ -105,7 +104,7 @@ class _Director:
             rest = names.parse(source).body[self._statement :]
             statement = ast.get_source_segment(source, rest[0]) if rest else ""
             more_to_see = any(later.lineno not in hidden for later in rest)
-            outcome = failed_test_in_sandbox(error, statement, exposed=self._exposed, more_to_see=more_to_see)
+            outcome = failed_test_in_sandbox(error, statement, exposed=exposed, more_to_see=more_to_see)
         else:
-            outcome = failed_cell(error, exposed=self._exposed)
+            outcome = failed_cell(error, exposed=exposed)
         return replace(outcome, refusal=clipped(refusal))

@@ -18,6 +18,7 @@ class Setup:
     modules: tuple[str, ...]  # to import ahead of time
     # By notebook: the names allowed, and the names in given cells.
     rules: dict[str, tuple[list[str] | None, frozenset[str]]]
+    needs_course: bool  # whether the tests' process may call anything that answers may not
     has_data_folders: bool
     secret: tuple[Path, ...]  # unreadable even if they lie among the libraries
 
@@ -32,4 +33,9 @@ def setup_for(assignment: Assignment, limits: Limits, confine: bool, secret: Ite
     private = {Path(name).parts[0].removesuffix(".py") for name in assignment.private}
     public = sorted(module for module in modules if module.partition(".")[0] not in private)
     has_data_folders = any("/" in name for name in assignment.data)
-    return Setup(limits, confine, tuple(public), rules, has_data_folders, tuple(secret))
+    needs_course = (
+        any(name.endswith(".py") for name in (*assignment.private, *assignment.data))
+        or any(module.partition(".")[0] == "course" for module in modules)
+        or any(master.allowed is not None for master in assignment.masters)
+    )
+    return Setup(limits, confine, tuple(public), rules, needs_course, has_data_folders, tuple(secret))

@@ -15,8 +15,7 @@ from autograder.engine.notebooks.submission import Unreadable
 from autograder.engine.processes import one_process
 from autograder.engine.processes.launchers import Launcher
 from autograder.engine.processes.watch import TICK, Stopwatch, folder_overflows
-from autograder.limits import EXIT_REASONS, MAX_FILES, MEGABYTE, Limits
-from course.checks.notebooks.master import Assignment
+from autograder.limits import EXIT_REASONS, MAX_FILES, MEGABYTE
 from course.errors import CourseError
 
 START_UP_SECONDS = 120.0
@@ -81,24 +80,6 @@ class Supervisor:
                 "the temporary folder is on a shared file system, such as WSL's /mnt/c or a Docker Desktop bind "
                 "mount. Keep both on the Linux system's own disk, or grade on another machine."
             )
-
-    def read(self, assignment: Assignment, files: Mapping[str, bytes], limits: Limits) -> dict[str, Any]:
-        """Each master notebook's rebuilt version and plan, or why it has none."""
-        ours, theirs = Pipe()
-        with theirs:
-            pid = self._launcher.start("reader", self._scratch, "", theirs)
-        try:
-            with ours, suppress(EOFError, ConnectionError):
-                names_only = dict.fromkeys(assignment.data, b"")
-                ours.send((replace(assignment, data=names_only, private={}), files))
-                watch = Stopwatch([pid])
-                while not watch.over(max(limits.cpu_seconds, Limits.cpu_seconds)):
-                    if ours.poll(TICK):
-                        return ours.recv()
-                    watch.look()
-        finally:
-            self._launcher.end(pid)
-        raise Unreadable("The submission is too large or too tangled to read.")
 
     def run(self, job: Job, files: Mapping[str, bytes], seconds: Mapping[int | None, float]) -> Run:
         """`files` fill the working folder. `seconds` holds the longer time limits, by master cell."""
@@ -170,7 +151,10 @@ class Supervisor:
 def _judges_events(job: Job, connection: Connection) -> Iterator[Event]:
     connection.send(job)
     while True:
-        yield connection.recv() if connection.poll(TICK) else NO_EVENT
+        event = connection.recv() if connection.poll(TICK) else NO_EVENT
+        yield event
+        if event[0] == "outcome":
+            connection.send_bytes(b"go on")
 
 
 def _follow(

@@ -41,6 +41,10 @@ class Warm:
         self._shell = Shell.create()
         self._rehearse()
         self._restrictions = {name: Restrictions(*rule) for name, rule in setup.rules.items()}
+        if not setup.needs_course and len(setup.rules) == 1:
+            # No test will miss the solvers, so they go once and for all, and not in each fork.
+            self._applied = self._restrictions.popitem()[1]
+            self._applied.apply()
         self._confinement = self._plan_confinement() if setup.confine else None
         gc.freeze()  # or the collector would touch, and so copy, every page in every fork
         gc.enable()
@@ -76,7 +80,8 @@ class Warm:
             return connections[0].send(self._probe(work))
         if part in ("student", "one process"):
             randomness.seed_all("answers")
-            self._restrictions[notebook].apply()
+            if self._restrictions:
+                self._restrictions[notebook].apply()
             if self._confinement:
                 self._confinement.enter(work)
         else:
@@ -100,14 +105,17 @@ class Warm:
 
 
 def _read(connection: Connection, limits: Limits) -> None:
-    """Parse a submission. A hostile file can exhaust or crash a parser, so this too is a process of its own."""
-    assignment, files = connection.recv()
-    rebuilt = rebuild_all(assignment, files, limits)
-    found: dict[str, Any] = {}
-    for master in assignment.masters:
-        version = rebuilt[master.name]
-        found[master.name] = version if isinstance(version, str) else (version, plan(master, version))
-    connection.send(found)
+    """Parse one submission after another, until the grader has no more."""
+    with suppress(EOFError, ConnectionError):
+        assignment = connection.recv()
+        connection.send("ready")
+        while True:
+            rebuilt = rebuild_all(assignment, connection.recv(), limits)
+            found: dict[str, Any] = {}
+            for master in assignment.masters:
+                version = rebuilt[master.name]
+                found[master.name] = version if isinstance(version, str) else (version, plan(master, version))
+            connection.send(found)
 
 
 def _silence() -> None:

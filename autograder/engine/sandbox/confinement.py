@@ -35,6 +35,7 @@ OWN_STATUS = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/s
 SYSTEM_CALLS = """read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir
     fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync fdatasync umask
+    flock fadvise64 statfs fstatfs eventfd2
     mmap munmap mremap mprotect madvise msync brk mbind get_mempolicy membarrier
     futex set_robust_list rseq sched_yield sched_getaffinity getcpu exit exit_group restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack alarm setitimer getitimer pause
@@ -165,7 +166,8 @@ def _system_call_filter() -> "seccompy.Filter":
     calls.allow("prlimit64", args={0: 0, 2: 0})  # to read only: root could raise a limit
     local, stream = (0, CmpOp.EQ, socket.AF_UNIX), (1, CmpOp.MASKED_EQ, socket.SOCK_STREAM, 0xF)
     calls.allow("socketpair", args=[local, stream])  # for asyncio
-    for command in ("DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL"):  # SETOWN would aim signals
+    # SQLite needs the locks. SETOWN is left out, as it would aim signals.
+    for command in ("DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL", "GETLK", "SETLK"):
         calls.allow("fcntl", args={1: getattr(fcntl, f"F_{command}")})
     for request in (termios.FIONBIO, termios.FIONCLEX, termios.FIOCLEX):
         calls.allow("ioctl", args={1: request})

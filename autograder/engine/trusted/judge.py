@@ -78,6 +78,7 @@ class Judge:
             except BaseException:  # the student's process has been made to break the rules of the link
                 self._give_up(INTERFERED)
             self._events.send(("outcome", outcome))
+            self._events.recv_bytes()  # running ahead, the next step's files would be blamed on this one
         self._events.send(("done", None))
 
     def _noting_seed(self, seed: Callable[..., None]) -> Callable[..., None]:

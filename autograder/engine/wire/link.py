@@ -32,6 +32,10 @@ class Shared(NamedTuple):
     key: int
 
 
+# A real StopIteration from a function would end its caller's loop quietly. This one keeps the name, for feedback.
+StrayStop = type("StopIteration", (RuntimeError,), {})
+
+
 class _Changes(list[Any]):
     """Shared values' keys and contents. They come first in a message, so the rest can name them."""
 
@@ -137,7 +141,7 @@ class Link:
         if outcome == "return":
             return value
         if isinstance(value, StopIteration) and name not in ("__next__", "send", "throw"):
-            raise RuntimeError("a function raised StopIteration")  # which would end the caller's loop quietly
+            raise StrayStop(*value.args)
         raise value
 
     def serve(self) -> tuple[str, Any]:

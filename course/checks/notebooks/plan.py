@@ -1,6 +1,7 @@
 """The order in which a rebuilt notebook's cells run, and in which process."""
 
 import ast
+import builtins
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -91,12 +92,20 @@ def _with_shared_definitions(master: Master, steps: list[Step]) -> list[Step]:
     longer: list[Step] = []
     for step in steps:
         if step.kind is Kind.TEST and step.origin is not None:
-            statements = [s for s in names.parse(master.cells[step.origin].released).body if names.binds(s)]
+            visible = names.parse(master.cells[step.origin].released).body
+            statements = [s for s in visible if names.binds(s) and not _may_be_a_ban(s)]
             if names.binds(*statements) & used - made:
                 longer.append(Step(Kind.GIVEN, step.position, "\n".join(map(ast.unparse, statements))))
         made |= names.binds(*_in_sandbox([step]))
         longer.append(step)
     return longer
+
+
+def _may_be_a_ban(statement: ast.stmt) -> bool:
+    """As `sorted = None` is, or `kept, np.sort = np.sort, None`. Only the test knows when to lift it."""
+    if not isinstance(statement, ast.Assign):
+        return False
+    return bool(names.changes(statement)) or not names.binds(statement).isdisjoint(vars(builtins))
 
 
 def _with_retests(master: Master, rebuilt: Rebuilt, steps: list[Step]) -> list[Step]:

@@ -125,7 +125,9 @@ def test_a_server_with_tighter_limits_than_ours_still_grades(small_source, monke
 
 def test_a_sandbox_that_cannot_start_says_why_and_marks_nothing(small_source, monkeypatch, capfd):
     setup_for = grader.setup_for
-    monkeypatch.setattr(grader, "setup_for", lambda *args: replace(setup_for(*args), rules={}))
+    monkeypatch.setattr(
+        grader, "setup_for", lambda *args: replace(setup_for(*args), rules={"other": (None, frozenset())})
+    )
     with Grader(small_source) as made, pytest.raises(CourseError, match="could not start"):
         made.grade_notebook(small().notebook)
     assert "KeyError" in capfd.readouterr().err
@@ -144,7 +146,7 @@ def test_nothing_is_left_behind(small_source):
     with Grader(small_source) as made:
         made.grade_notebook(small().notebook)
         scratch = made._scratch
-        assert len(set(psutil.Process().children(recursive=True)) - before) == 1
+        assert len(set(psutil.Process().children(recursive=True)) - before) == 2  # the server, and a reader
     assert set(psutil.Process().children(recursive=True)) == before and not scratch.exists()
 
 

@@ -9,10 +9,22 @@ from dataclasses import dataclass, field
 from nbgrader.api import Gradebook
 
 from autograder.classroom.store.folder import Coursework
-from autograder.classroom.store.gradebook import Key, graded_students, store_result, sync_assignment
+from autograder.classroom.store.gradebook import (
+    Key,
+    class_marks,
+    graded_students,
+    store_result,
+    sync_assignment,
+)
 from autograder.classroom.store.history import Changes, log_marks, log_outside_changes
 from autograder.classroom.store.records import Record, read_record, write_record
-from autograder.classroom.store.submissions import TIMESTAMP, digest, files_in, read_files, timestamp_in
+from autograder.classroom.store.submissions import (
+    TIMESTAMP,
+    files_in,
+    folder_digest,
+    read_files,
+    timestamp_in,
+)
 from autograder.engine.batches import Recipe
 from autograder.engine.grader import unread
 from autograder.engine.notebooks.submission import Unreadable
@@ -46,13 +58,13 @@ def grade_class(
         assignment, handed_in = coursework.assignment, coursework.students()
         if strangers := sorted(set(students or ()) - set(handed_in)):
             raise CourseError(f"{strangers[0]} has not handed in {name}.")
-        in_gradebook = graded_students(gradebook, name)
+        in_gradebook, stored = graded_students(gradebook, name), class_marks(gradebook, name)
         for student in in_gradebook if students is None else in_gradebook & set(students):
-            log_outside_changes(coursework, gradebook, student)
+            log_outside_changes(coursework, gradebook, student, stored.get(student))
         sync_assignment(gradebook, assignment)
-        summary, waiting = Summary(), {}
+        summary, waiting, tests = Summary(), {}, tests_fingerprint(coursework)
         for student in handed_in if students is None else sorted(students):
-            fingerprint = fingerprint_of(coursework, student)
+            fingerprint = f"{files_fingerprint(coursework, student)} {tests}"
             record = read_record(coursework, student)
             finished = student in in_gradebook and coursework.autograded(student).is_dir()
             if finished and record and record.fingerprint == fingerprint and not force:
@@ -103,11 +115,7 @@ def tests_fingerprint(coursework: Coursework) -> str:
 
 
 def files_fingerprint(coursework: Coursework, student: str) -> str:
-    return digest(files_in(coursework.submitted(student)))
-
-
-def fingerprint_of(coursework: Coursework, student: str) -> str:
-    return f"{files_fingerprint(coursework, student)} {tests_fingerprint(coursework)}"
+    return folder_digest(coursework.submitted(student))
 
 
 def _occasion(earlier: Record | None, fingerprint: str) -> str:

@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Name, Student, Why, open_class, open_coursework, say
+from autograder.cli.common import (
+    ClassFolder,
+    Name,
+    Student,
+    Why,
+    open_class,
+    open_coursework,
+    say,
+    update_feedback,
+)
 from course.errors import CourseError
 
 
@@ -37,6 +46,7 @@ def adjust(
         roster = Roster(coursework.classroom)
         person = roster.find(student)
         set_mark(coursework, person.id, question, points, why)
+        update_feedback(coursework, person.id)
         marks = Marks(coursework, gradebook, roster)
         outcome = marks.outcome(person.id)
         mark = "no mark yet" if outcome.mark is None else f"{number(outcome.mark)} / {number(marks.points)}"
@@ -55,12 +65,17 @@ def project(
     """Approve a project in place of one homework."""
     from autograder.classroom.intake.roster import Roster
     from autograder.classroom.term.appeals import approve_project
+    from autograder.classroom.term.decisions import read_decisions
 
     if withdraw == (homework is not None):
         raise CourseError("Give either the homework or --withdraw.")
     with open_class(class_folder) as classroom:
         person = Roster(classroom).find(student)
+        earlier = read_decisions(classroom).projects.get(person.id)
         approve_project(classroom, person.id, classroom.coursework(homework) if homework else None, why)
+        for coursework in classroom.all_coursework():
+            if coursework.name in (homework, earlier, classroom.settings.project):
+                update_feedback(coursework, person.id)
         say(f"{person.label}: the project counts in place of {homework or 'no homework'}.")
 
 
@@ -71,6 +86,7 @@ def log(
 ) -> None:
     """Show every change of a mark: when, by whom and why."""
     from autograder.classroom.intake.roster import Roster
+    from autograder.classroom.store.gradebook import NO_MARKS, class_marks
     from autograder.classroom.store.history import log_outside_changes, logged_students, read_log
     from autograder.cli.closing import describe
 
@@ -79,9 +95,10 @@ def log(
         chosen = [Roster(classroom).find(student).id] if student else None
         named = [classroom.coursework(name, imported=True)] if name else None
         for coursework in named or classroom.all_coursework(imported=True):
+            stored = class_marks(gradebook, coursework.name)
             for each in chosen or logged_students(coursework):
                 if classroom.is_writable:
-                    log_outside_changes(coursework, gradebook, each)
+                    log_outside_changes(coursework, gradebook, each, stored.get(each, NO_MARKS))
                 for entry in read_log(coursework, each):
                     when = classroom.settings.show(datetime.fromisoformat(entry.when))
                     changes = f"  [{describe(entry.changes)}]" if entry.changes else ""

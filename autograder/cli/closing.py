@@ -1,18 +1,17 @@
 """The table with which `autograder grade` ends."""
 
+import shutil
+import textwrap
 from collections import Counter
-
-from rich import box
-from rich.table import Column, Table
 
 from autograder.classroom.grading import Summary
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.gradebook import NO_MARKS, Key, class_marks
 from autograder.classroom.store.history import Changes
 from autograder.classroom.store.records import read_record
-from autograder.classroom.term.marking_queue import marking_queue, needing_no_marker
+from autograder.classroom.term.marking_queue import needing_no_marker
 from autograder.classroom.wording import number
-from autograder.cli.common import command, console, printable, say, say_list
+from autograder.cli.common import command, say, say_list
 from autograder.results import Result
 
 UNDONE = ("was restored.", "was put back.")  # repairs of a cell that differs from the source's
@@ -22,28 +21,19 @@ def show_results(coursework: Coursework, summary: Summary) -> None:
     classroom, name = coursework.classroom, coursework.name
     with classroom.gradebook() as gradebook:
         spared = needing_no_marker(coursework, gradebook)
-        waiting = sum(marking_queue(coursework, gradebook).values())
         records = {each: read_record(coursework, each) for each in summary.graded + summary.unchanged}
         results = {student: record.result for student, record in sorted(records.items()) if record}
         stored = class_marks(gradebook, name)
         scores = {student: stored.get(student, NO_MARKS).scores for student in results}
-    table = Table(
-        Column("Student", overflow="fold"),
-        Column("Tests", justify="right", no_wrap=True),
-        Column("To mark", justify="right"),
-        Column("Notes", overflow="fold"),
-        box=box.SIMPLE_HEAD,
-    )
-    flags = []
+    rows, flags, graded_now = [("Student", "Tests", "To mark", "Notes")], [], set(summary.graded)
     for student, result in results.items():
         awaited = 0 if student in spared else list(scores[student].values()).count(None)
         if awaited:
             flags += [f"{student}: {flag}" for flag in result.flags]
-        if student in summary.graded or not summary.graded:
+        if student in graded_now or not graded_now:
             notes = ([spared[student].value] if student in spared else []) + _notes(result)
-            cells = student, _tests(result, scores[student]), str(awaited or ""), "; ".join(notes)
-            table.add_row(*map(printable, cells))
-    console().print(table)
+            rows.append((student, _tests(result, scores[student]), str(awaited or ""), "; ".join(notes)))
+    say(_table(rows))
     say_list("Marks that moved", (_move(*each) for each in sorted(summary.moved.items())))
     say(f"{name}: {len(summary.graded)} graded now, {len(summary.unchanged)} unchanged.")
     say(f"Feedback is in {classroom.root / 'feedback'}")
@@ -60,8 +50,18 @@ def show_results(coursework: Coursework, summary: Summary) -> None:
             and scores[student].get((mark.notebook, mark.name)) is None
         ),
     )
-    if waiting:
+    if waiting := sum(None in marks.scores.values() for each, marks in stored.items() if each not in spared):
         say(f"Submissions that await a marker: {waiting}. Next: {command(classroom, f'mark {name}')}")
+
+
+def _table(rows: list[tuple[str, str, str, str]]) -> str:
+    """Aligned columns under the first row. `rich` would take a second to lay out a large class."""
+    ids, tests, awaited = (max(len(row[column]) for row in rows) for column in range(3))
+    room, lines = max(30, shutil.get_terminal_size().columns - ids - tests - awaited - 12), []
+    for row in rows:
+        start = f"  {row[0]:<{ids}}   {row[1]:>{tests}}   {row[2]:>{awaited}}   "
+        lines.append((start + f"\n{' ' * len(start)}".join(textwrap.wrap(row[3], room))).rstrip())
+    return "\n".join(["", lines[0], "  " + "-" * (len(lines[0]) - 2), *lines[1:], ""])
 
 
 def _show_faults_of_the_source(name: str, results: list[Result]) -> None:

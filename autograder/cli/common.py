@@ -91,6 +91,14 @@ def open_coursework(
         yield classroom.coursework(name, imported=imported)
 
 
+def update_feedback(coursework: "Coursework", student: str | None = None) -> None:
+    """Make one student's page in `feedback/`, or everyone's, show the mark that now counts."""
+    if (coursework.record(student) if student else coursework.folder("records")).exists():
+        from autograder.classroom.feedback import refresh_feedback
+
+        refresh_feedback(coursework, [student] if student else None)
+
+
 def typed_time(text: str) -> datetime:
     try:
         return read_time(text.strip())

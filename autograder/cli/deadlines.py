@@ -15,6 +15,7 @@ from autograder.cli.common import (
     open_coursework,
     say,
     typed_time,
+    update_feedback,
 )
 from course.errors import CourseError
 
@@ -34,6 +35,8 @@ def due(
         settings = coursework.settings
         write_due(coursework.classroom.root / FILE_NAME, name, settings.in_zone(moment).replace(tzinfo=None))
         say(f"{name} is due {settings.show(moment)} ({settings.time_zone}).")
+    with open_coursework(class_folder, name) as coursework:  # again, to read the new setting
+        update_feedback(coursework)
 
 
 def extend(
@@ -56,6 +59,7 @@ def extend(
     with open_coursework(class_folder, name) as coursework:
         person = Roster(coursework.classroom).find(student)
         say(f"{person.label}, {name}: {appeals.extend(coursework, person.id, extension, why)}.")
+        update_feedback(coursework, person.id)
 
 
 def attempts(
@@ -88,5 +92,7 @@ def attempts(
             receipt, label = kept.receipt, "counts" if kept.folder == current.folder else kept.folder.name
             when = show(receipt.handed_in) if receipt.handed_in else "LATE" if receipt.late else "no time"
             say(f"{label:>6}  {when}  {kept.folder}")
+        if time or use is not None:
+            update_feedback(coursework, student)
         if use is not None:
             say(f"Next: {command(coursework.classroom, f'grade {name}')}")

@@ -148,25 +148,27 @@ class Coursework:
 
     def students(self) -> list[str]:
         """The ids of the students who have handed it in."""
-        folders = self.classroom.root.glob("submitted/[!.]*")
-        return sorted(folder.name for folder in folders if (folder / self.name).is_dir())
+        submitted = self.classroom.root / "submitted"
+        # Without a `Path` for each student, which would take most of the time in a large class.
+        ids = [each for each in os.listdir(submitted) if each[0] != "."] if submitted.is_dir() else []  # noqa: PTH208
+        return sorted(each for each in ids if os.path.isdir(f"{submitted}/{each}/{self.name}"))  # noqa: PTH112
 
     def folder(self, kind: str) -> Path:
         """Its part of a folder that is divided by assignment: `folder("private")` is `private/hw1`."""
-        return self.classroom.root / kind / self.name
+        return self.classroom.root.joinpath(kind, self.name)
 
     def submitted(self, student: str) -> Path:
-        return self.classroom.root / "submitted" / student / self.name
+        return self.classroom.root.joinpath("submitted", student, self.name)
 
     def attempts(self, student: str) -> Path:
         """Holds the submissions that later ones have replaced, in folders 1, 2 and so on."""
-        return self.classroom.root / "attempts" / student / self.name
+        return self.classroom.root.joinpath("attempts", student, self.name)
 
     def autograded(self, student: str) -> Path:
-        return self.classroom.root / "autograded" / student / self.name
+        return self.classroom.root.joinpath("autograded", student, self.name)
 
     def feedback(self, student: str) -> Path:
-        return self.classroom.root / "feedback" / student / self.name
+        return self.classroom.root.joinpath("feedback", student, self.name)
 
     def record(self, student: str) -> Path:
-        return self.folder("records") / f"{student}.json"
+        return self.classroom.root.joinpath("records", self.name, f"{student}.json")

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
@@ -55,7 +56,7 @@ def store_submission(
         if not counts:
             write_draft(classroom, files, receipt).rename(next_numbered(coursework.attempts(student)))
             return True
-        if target.is_dir() and digest(files_in(target)) == digest(files):
+        if target.is_dir() and folder_digest(target) == digest(files):
             if receipt:
                 write(target / RECEIPT, receipt)
             return False
@@ -87,13 +88,18 @@ def write_draft(classroom: Classroom, files: Files, receipt: bytes | None) -> Pa
 
 def files_in(folder: Path) -> dict[str, Path]:
     """The ordinary files. A link is left out, since it could point at the answers or at another student."""
+    return {name: folder / name for name, _ in _walk(os.fspath(folder))}
 
-    def walk(place: Path) -> Iterator[Path]:
-        for entry in place.iterdir():
-            if not entry.is_symlink():
-                yield from walk(entry) if entry.is_dir() else [entry] if entry.is_file() else []
 
-    return {path.relative_to(folder).as_posix(): path for path in walk(folder) if path != folder / RECEIPT}
+def _walk(folder: str, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Each file's relative and whole path, as text: making a `Path` costs more than reading a small file."""
+    with os.scandir(folder) as found:
+        entries = list(found)
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(entry.path, f"{prefix}{entry.name}/")
+        elif entry.is_file(follow_symlinks=False) and prefix + entry.name != RECEIPT:
+            yield prefix + entry.name, entry.path
 
 
 def timestamp_in(folder: Path) -> datetime | None:
@@ -108,12 +114,20 @@ def read_timestamp(path: Path) -> datetime | None:
         return None
 
 
-def digest(files: Files) -> str:
+def digest(files: Mapping[str, bytes | Path | str]) -> str:
+    """Of the files' names and contents. Class folders store it, so keep the recipe."""
     whole = hashlib.sha256()
-    for path, content in sorted(files.items()):
-        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as stream:
-            whole.update(path.encode(errors="replace") + hashlib.file_digest(stream, "sha256").digest())
+    for name, content in sorted(files.items()):
+        own = hashlib.sha256()
+        with io.BytesIO(content) if isinstance(content, bytes) else io.FileIO(content) as stream:
+            while block := stream.read(1 << 16):
+                own.update(block)
+        whole.update(name.encode(errors="replace") + own.digest())
     return whole.hexdigest()
+
+
+def folder_digest(folder: Path) -> str:
+    return digest(dict(_walk(os.fspath(folder))))
 
 
 def read_files(files: Mapping[str, Path], limits: Limits) -> dict[str, bytes]:

@@ -69,3 +69,19 @@ def test_due_changes_one_line_of_the_settings(ta):
 def test_a_bad_setting_is_named(ta, old, new, cause):
     ta.change_setting(old, new)
     assert cause in ta.run("roster", fails=True)
+
+
+def test_the_page_in_feedback_follows_each_decision(marked):
+    page = lambda: (marked.root / "feedback/golate/hw1/hw1.html").read_text(encoding="utf-8")
+    late, replaced = "since the work was late", "Your project counts in place"
+    for words, notice in [
+        ("extend hw1 golate --days 1", None),
+        ("extend hw1 golate --withdraw", late),
+        ("due hw1 2026-10-05", None),
+        ("attempts hw1 golate --at 2026-10-09", late),
+        ("project golate hw1", replaced),
+        ("project golate hw2", late),
+        ("adjust hw1 golate 7 --why appeal", "Your mark is 7 / 20"),
+    ]:
+        marked.run(words)
+        assert notice in page() if notice else late not in page(), words

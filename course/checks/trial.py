@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 from itertools import count
 from multiprocessing.connection import Connection
 from pathlib import Path
-from shutil import copyfile
 from threading import Thread
 from time import monotonic
 from typing import Any, NamedTuple
@@ -25,6 +24,7 @@ from course.checks.rules.restrictions import Restrictions
 from course.checks.rules.walls import imitate_sandbox
 from course.checks.stored import Examples
 from course.errors import CourseError
+from course.storage.files import write
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,7 @@ class Trial:
         # Away from the student's other files, which are not handed in.
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             for name, file in self.files.items():
-                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                copyfile(file, Path(folder, name))
+                write(Path(folder, name), file.read_bytes())
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe(duplex=False)
             process = context.Process(target=_serve, args=(self, folder, theirs), daemon=True)

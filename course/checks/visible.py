@@ -1,5 +1,6 @@
 """The visible check of a task: what a student is told about the first example that an answer fails."""
 
+import copy
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ from course.checks.rules.restrictions import during_a_check
 from course.checks.stored import Examples
 
 PATIENCE = 10  # seconds; a right answer takes a fraction of one
+IN_EXAMPLE = "__example__"
 WRITE_IT = "Replace `raise NotImplementedError()` with your code, and run that cell before this one."
 # This costs no marks: each iterate was right when it was yielded, and the grader is sent only that copy.
 REUSES_ARRAY = (
@@ -74,9 +76,12 @@ def _observe_as_graded(task: str, answer: Callable[..., Any], case: Case) -> Out
         strictness.set_numpy_errors(**notebook_settings)  # until `observe` returns
         return answer(*args, **kwargs)
 
+    # The example's call, and the lambdas in it, are known by one more name among their inputs.
+    marked = copy.copy(case)
+    marked.inputs = case.inputs | {IN_EXAMPLE: np.array(True)}
     try:
-        with guards.exempting(lambda frame: frame.f_globals.get(task) is call_answer):
-            return observe(task, call_answer, case)
+        with guards.exempting(lambda frame: IN_EXAMPLE in frame.f_globals):
+            return observe(task, call_answer, marked)
     except Exception as error:
         # By name, since the grader's tests get a copy of the class from the student's process.
         if not any(kind.__name__ == NotAllowed.__name__ for kind in type(error).__mro__):

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 from support.answer_styles import STYLES
-from support.homeworks import Assignment, needs_sandbox
+from support.homeworks import CODED, Assignment, needs_sandbox
 from support.small_course import run_course
 
 from autograder import Grader
@@ -76,6 +76,16 @@ def test_strict_settings_cost_right_answers_nothing(verdicts):
     notebook = with_answers(HOMEWORK.release, HOMEWORK.source_answers())
     notebook.cells.insert(2, new_code_cell(STRICT))
     assert set(verdicts(notebook).values()) == {(None, None)}
+
+
+@pytest.mark.parametrize("homework", CODED, ids=lambda homework: homework.name)
+def test_every_homeworks_right_answers_pass_the_check(homework, tmp_path):
+    """Their examples build oracles and sets that the answers themselves may not."""
+    notebook = with_answers(homework.release, homework.source_answers())
+    notebook.cells.insert(2, new_code_cell(STRICT))
+    nbformat.write(notebook, path := tmp_path / "mine.ipynb")
+    result = run_course("check", path)
+    assert result.exit_code == 0 and "\nnote" not in result.stdout, result.stdout
 
 
 def test_a_notebook_without_its_set_up_its_checks_or_any_metadata_passes_both(verdicts):

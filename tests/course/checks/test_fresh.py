@@ -1,6 +1,7 @@
 """`course check` on notebooks as students leave them."""
 
 import json
+import shutil
 
 import nbformat
 import pytest
@@ -105,6 +106,21 @@ def test_each_answer_is_checked_where_the_grader_tests_it(tmp_path):
         "squared_error_grad": "",
         "descend": "",
     }
+
+
+@pytest.mark.parametrize("with_metadata", [True, False])
+def test_a_homework_that_the_course_does_not_ship_is_checked_from_its_own_two_files(tmp_path, with_metadata):
+    answers = {
+        "setup": 'import numpy as np\nfrom course.checks import Homework\nhomework = Homework("extra-1")'
+    }
+    notebook = with_answers(BLANK, RIGHT | answers | {"descend": "import sklearn as descend"})
+    for cell in [] if with_metadata else notebook.cells:
+        cell.metadata = {}
+    nbformat.write(notebook, path := tmp_path / "extra-1.ipynb")
+    shutil.copy(ASSIGNMENTS / "release/hw0/hw0.checks.json", tmp_path / "extra-1.checks.json")
+    report = check_notebook(path, 60)
+    assert [task for task, failure in report.failures.items() if failure] == ["descend"]
+    assert "library sklearn" in report.failures["descend"] and len(report.unanswered) == with_metadata
 
 
 @pytest.mark.parametrize(

@@ -32,10 +32,6 @@ class Shared(NamedTuple):
     key: int
 
 
-# A real StopIteration from a function would end its caller's loop quietly. This one keeps the name, for feedback.
-StrayStop = type("StopIteration", (RuntimeError,), {})
-
-
 class _Changes(list[Any]):
     """Shared values' keys and contents. They come first in a message, so the rest can name them."""
 
@@ -141,7 +137,8 @@ class Link:
         if outcome == "return":
             return value
         if isinstance(value, StopIteration) and name not in ("__next__", "send", "throw"):
-            raise StrayStop(*value.args)
+            # It would end the caller's loop quietly. Python does the same with one that leaves a generator.
+            raise RuntimeError("a function raised StopIteration") from value
         raise value
 
     def serve(self) -> tuple[str, Any]:

@@ -1,5 +1,6 @@
 """The one-process run: what it may decide, what goes to a person, and what it never lets out."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -227,6 +228,8 @@ def test_a_homework_starts_no_one_process_run_and_names_an_answers_own_error(mon
         result = grader.grade_notebook(with_answers(practice.release, answers))
     assert parts == {"prober", "reader", "student", "judge"} and result.score == 0
     for mark, words in zip(
-        result.tests.values(), ("StopIteration", "RecursionError", "RuntimeError"), strict=True
+        result.tests.values(),
+        ("raises (StopIteration|RuntimeError)", "raises RecursionError", "raises RuntimeError"),
+        strict=True,
     ):
-        assert words in mark.message and "__globals__" not in mark.message
+        assert re.search(words, mark.message) and "__globals__" not in mark.message

@@ -73,7 +73,10 @@ def decide(origin: int, test: MasterCell, baseline: Baseline, evidence: Evidence
         *_accidents(test, evidence.apart),
         *_lost_in_crossing(evidence),
     ]
-    return refer(" ".join(causes) or "It depends on something that the two processes do not share.")
+    return refer(
+        " ".join(causes)
+        or "It depends on something that the two processes do not share, such as random draws."
+    )
 
 
 def _refusal(evidence: Evidence) -> str:

@@ -4,18 +4,21 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from course.arguments import real
+from course.arguments import as_integers, real, real_matrix
 
-Array: TypeAlias = Annotated[Any, real]
-"""A floating-point NumPy or CuPy array. A method converts integers, and refuses NaN and infinity."""
+Array: TypeAlias = Annotated[np.ndarray, real]
+"""A floating-point NumPy array, or CuPy's, which has the same interface.
 
-Matrix: TypeAlias = Annotated[Any, real]
+Under `checked`, lists, integers and pandas objects are converted, and NaN and infinity are refused.
+"""
+
+Matrix: TypeAlias = Annotated[Any, real_matrix]
 """A dense or sparse matrix, or anything else with `@`."""
 
 Scalar: TypeAlias = Any
 """A number, or a 0-d array that stays on the GPU until somebody needs its value."""
 
-Indices: TypeAlias = Any
+Indices: TypeAlias = Annotated[Any, as_integers]
 """An array of integers, such as class labels or the rows of a batch."""
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import course
 from course import bounds, costs, functions, methods, models, optima, sets
 
 FIELDS = ("Assumes", "Guarantee", "Origin", "Lecture")
@@ -30,18 +31,20 @@ rounding level), `infeasible` or `unbounded`. An oracle is any object with the m
 
 
 def public(package: ModuleType) -> dict[str, Any]:
-    """A package's or a module's own functions and classes, ordered by family."""
+    """The exported functions and classes that live in a package or a module, ordered by family."""
     names = {
         name: thing
-        for name, thing in vars(package).items()
-        if callable(thing) and f"{getattr(thing, '__module__', '')}.".startswith(f"{package.__name__}.")
+        for name in course.__all__
+        if callable(thing := getattr(course, name))
+        and f"{thing.__module__}.".startswith(f"{package.__name__}.")
     }
     return dict(sorted(names.items(), key=lambda item: (item[1].__module__, item[0])))
 
 
 def describe(thing: Any) -> dict[str, str]:
-    """A docstring's `Summary`, its `Details`, and whichever of FIELDS it has, each on one line."""
-    text, *fields = re.split(rf"^({'|'.join(FIELDS)}):", inspect.getdoc(thing) or "", flags=re.MULTILINE)
+    """A docstring's `Summary`, its `Details`, and each of its headed sections, each on one line."""
+    headings = "|".join(("Args", *FIELDS, "Example"))
+    text, *fields = re.split(rf"^({headings}):", inspect.getdoc(thing) or "", flags=re.MULTILINE)
     summary, _, details = text.partition("\n\n")
     parts = {"Summary": summary, "Details": details, **dict(zip(fields[::2], fields[1::2], strict=True))}
     return {name: " ".join(part.split()) for name, part in parts.items()}
@@ -54,8 +57,7 @@ def theorems(guarantee: str) -> dict[str, bounds.Theorem]:
 
 
 def _call(name: str, thing: Any) -> str:
-    bare = [p.replace(annotation=p.empty) for p in inspect.signature(thing).parameters.values()]
-    return name + re.sub(r"=<.*? at 0x\w+>", "=...", str(inspect.Signature(bare)))
+    return name + re.sub(r"=<.*? at 0x\w+>", "=...", str(inspect.signature(thing)))
 
 
 def _plain(text: str) -> str:

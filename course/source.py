@@ -8,7 +8,7 @@ from typing import Any
 from course.plots.canvas import show_html
 
 SLIDE_COLUMNS = 96
-CHECKS = ("@checked", "@takes_lists")
+CHECKS = ("@checked", "@converts_arrays")
 
 
 def source_of(thing: Any) -> str:

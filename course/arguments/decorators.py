@@ -3,14 +3,14 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from types import NoneType
+from typing import Any, ParamSpec, TypeVar, Union, get_args, get_origin
 
 import numpy as np
 
+from course.arguments.conversions import as_floats
 from course.arguments.interfaces import interface_check
-from course.arguments.values import Check
-
-__all__ = ["checked", "checked_by", "takes_lists"]
+from course.arguments.values import Check, Schedule, real
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -31,6 +31,8 @@ def checked_by(*conditions: Callable[..., object]) -> Callable[[Callable[P, T]],
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
         signature = inspect.signature(function)
         checks = {name: check for name, p in signature.parameters.items() if (check := _check_for(p))}
+        # A default is trusted as it stands, but for a schedule, which the method expects as a function.
+        schedules = {name: p.default for name, p in signature.parameters.items() if p.annotation is Schedule}
 
         @wraps(function)
         def call(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -39,6 +41,7 @@ def checked_by(*conditions: Callable[..., object]) -> Callable[[Callable[P, T]],
             except TypeError as error:
                 raise TypeError(f"{error}; the call is {_usage(function)}") from None
             given = bound.arguments
+            given.update({name: default for name, default in schedules.items() if name not in given})
             given.update({name: check(name, given[name]) for name, check in checks.items() if name in given})
             _check_point_shape(given)
             for condition, names in wants:
@@ -50,9 +53,16 @@ def checked_by(*conditions: Callable[..., object]) -> Callable[[Callable[P, T]],
     return decorate
 
 
+def _declared_check(parameter: inspect.Parameter) -> Check | None:
+    """The check inside an annotation such as `Positive`, or `Array | None`."""
+    annotation = parameter.annotation
+    if get_origin(annotation) is Union and get_args(annotation)[1:] == (NoneType,):
+        annotation = get_args(annotation)[0]
+    return getattr(annotation, "__metadata__", [None])[0]
+
+
 def _check_for(parameter: inspect.Parameter) -> Check | None:
-    declared = getattr(parameter.annotation, "__metadata__", None)
-    check = declared[0] if declared else interface_check(parameter.annotation)
+    check = _declared_check(parameter) or interface_check(parameter.annotation)
     if check and parameter.default is None:
         return lambda name, value: None if value is None else check(name, value)
     return check
@@ -73,22 +83,34 @@ def _check_point_shape(given: dict[str, Any]) -> None:
                 raise ValueError(f"x has shape {actual}, but {name} takes points of shape {shape}")
 
 
-def takes_lists(thing: T) -> T:
-    """Let a function, or a class's public methods, be tried by hand on a list of numbers.
+def converts_arrays(thing: T) -> T:
+    """Let a function, or a class's public methods, be given a list, a Series or integers for an `Array`.
 
     These run at every step, so they cannot afford `checked`, which waits for a GPU and refuses an overflow.
     """
     if isinstance(thing, type):
         for name, method in list(vars(thing).items()):
             if inspect.isfunction(method) and (name == "__call__" or not name.startswith("_")):
-                setattr(thing, name, takes_lists(method))
+                setattr(thing, name, converts_arrays(method))
         return thing
     function: Any = thing
+    parameters = enumerate(inspect.signature(function).parameters.values())
+    arrays = {i: parameter.name for i, parameter in parameters if _declared_check(parameter) is real}
+    positions, ndarray = tuple(arrays), np.ndarray
+
+    def converting(args: list[Any], kwargs: dict[str, Any]) -> Any:
+        for i, name in arrays.items():
+            if i < len(args) and args[i] is not None:
+                args[i] = as_floats(name, args[i])
+            elif kwargs.get(name) is not None:
+                kwargs[name] = as_floats(name, kwargs[name])
+        return function(*args, **kwargs)
 
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
-        if list in map(type, args):
-            args = tuple(np.array(arg, dtype=float) if type(arg) is list else arg for arg in args)
+        for i in positions:
+            if i >= len(args) or type(args[i]) is not ndarray or args[i].dtype.kind != "f":
+                return converting(list(args), kwargs)
         return function(*args, **kwargs)
 
-    return call  # type: ignore[return-value]
+    return call if arrays else thing  # type: ignore[return-value]

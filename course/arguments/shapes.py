@@ -2,8 +2,6 @@
 
 from typing import Any
 
-__all__ = ["matrix_and_vector", "same_rows"]
-
 
 def same_rows(**arrays: Any) -> None:
     """Refuse arrays that should have one row a sample and do not."""

@@ -6,40 +6,26 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-__all__ = [
-    "Count",
-    "Decay",
-    "Finite",
-    "Fraction",
-    "NonNegative",
-    "Positive",
-    "Schedule",
-    "count",
-    "number",
-    "real",
-]
+from course.arguments.conversions import as_floats, as_matrix, faulty_columns
 
 Check: TypeAlias = Callable[[str, Any], Any]
 
 
 def real(name: str, value: Any) -> Any:
-    """The value as a finite floating-point array. Operators and symbolic points pass through."""
-    if value is None or isinstance(value, str):
-        raise ValueError(f"{name} must hold real numbers, not {value!r}")
-    if isinstance(value, list | range | int | float) or type(value) is tuple or hasattr(value, "to_numpy"):
-        try:
-            value = np.asarray(value)
-        except ValueError as error:
-            raise ValueError(f"{name} must be an array, but its rows differ in length") from error
-    if not hasattr(value, "dtype") or not hasattr(value, "astype"):
-        return value
-    if value.dtype.kind in "biu":
-        return value.astype(float)
-    if value.dtype.kind != "f":
-        raise ValueError(f"{name} must hold real numbers, not {value.dtype}")
-    if not np.isfinite(value.tocsr().data if hasattr(value, "tocsr") else value).all():
-        raise ValueError(f"{name} holds NaN or infinity")
-    return value
+    """The value as a dense array of finite floats. Operators and symbolic points pass through."""
+    return _finite(name, as_floats(name, value), value)
+
+
+def real_matrix(name: str, value: Any) -> Any:
+    """As `real`, but a sparse matrix stays sparse."""
+    return _finite(name, as_matrix(name, value), value)
+
+
+def _finite(name: str, array: Any, given: Any) -> Any:
+    entries = array.data if hasattr(array, "tocsr") else array
+    if hasattr(entries, "astype") and not np.isfinite(entries).all():
+        raise ValueError(f"{name} holds NaN or infinity{faulty_columns(given)}")
+    return array
 
 
 def number(wanted: str, accepts: Callable[[float], bool]) -> Check:
@@ -67,6 +53,19 @@ def _schedule(name: str, step: Any) -> Callable[[int], float]:
         return lambda k: _nonnegative(f"{name}({k})", step(k))
     constant = number("a positive number or a function of k", lambda t: 0 < t < inf)(name, step)
     return lambda k: constant
+
+
+def as_schedule(step: float | Callable[[int], float]) -> Callable[[int], float]:
+    """A step size as a function of the iteration k = 0, 1, ..., which is how methods such as `sgd` use it.
+
+    Args:
+        step: a positive number, for a constant step, or a function of k.
+
+    Example:
+        >>> course.as_schedule(0.1)(5), course.as_schedule(lambda k: 1 / (k + 1))(3)
+        (0.1, 0.25)
+    """
+    return _schedule("step", step)
 
 
 Finite: TypeAlias = Annotated[float, number("a finite number", isfinite)]

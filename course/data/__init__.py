@@ -1,4 +1,42 @@
-"""Real data sets, as host arrays, and the usual ways to prepare them. CREDITS.md gives their terms."""
+"""Real data sets, as NumPy arrays, and the usual ways to prepare them. CREDITS.md gives their terms.
 
-from course.data.loaders import *
-from course.data.prepare import *
+Tables         spambase, diabetes, penguins, exchange_rates
+Images         digits, camera
+Ratings        movielens
+A graph        python_docs
+Preparation    split, standardize, with_intercept; spam_split does all three
+"""
+
+from course.data.loaders import (
+    Dataset,
+    camera,
+    diabetes,
+    digits,
+    exchange_rates,
+    movielens,
+    penguins,
+    python_docs,
+    spambase,
+)
+from course.data.prepare import Split, spam_split, split, standardize, with_intercept
+
+__all__ = [
+    "Dataset",
+    "Split",
+    "camera",
+    "diabetes",
+    "digits",
+    "exchange_rates",
+    "movielens",
+    "penguins",
+    "python_docs",
+    "spam_split",
+    "spambase",
+    "split",
+    "standardize",
+    "with_intercept",
+]
+
+
+def __dir__() -> list[str]:
+    return __all__

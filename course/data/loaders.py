@@ -5,18 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-__all__ = [
-    "Dataset",
-    "camera",
-    "diabetes",
-    "digits",
-    "exchange_rates",
-    "movielens",
-    "penguins",
-    "python_docs",
-    "spambase",
-]
-
 FOLDER = Path(__file__).parent
 # Plain words for the columns that the files name in code.
 SPAM_NAMES = {

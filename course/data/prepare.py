@@ -8,8 +8,6 @@ from course.arguments import Fraction, checked, same_rows
 from course.arrays import Array
 from course.data.loaders import spambase
 
-__all__ = ["Split", "spam_split", "split", "standardize", "with_intercept"]
-
 
 class Split(NamedTuple):
     X: np.ndarray
@@ -28,7 +26,7 @@ def split(X: np.ndarray, y: np.ndarray, *, test: Fraction = 0.25, seed: int = 0)
 
 
 @checked
-def standardize(X: Array, reference: Array = None) -> Array:
+def standardize(X: Array, reference: Array | None = None) -> Array:
     """Centre and scale each column by its mean and deviation in `reference`, which defaults to X."""
     reference = X if reference is None else reference
     varies = reference.max(axis=0) > reference.min(axis=0)

@@ -10,10 +10,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from course.arguments import Count, checked, takes_lists
+from course.arguments import Count, checked, converts_arrays
 from course.arrays import Array
-
-__all__ = ["ScaledSign", "TopK", "Uncompressed"]
 
 Compressor: TypeAlias = Callable[[Array], Array]
 NUMBER_BITS = 32
@@ -32,7 +30,7 @@ class Uncompressed:
         return 1.0
 
 
-@takes_lists
+@converts_arrays
 class TopK:
     """Sends the k entries of largest size, and their places. Of tied entries it sends the first."""
 
@@ -53,7 +51,7 @@ class TopK:
         return min(self.k, d) / d
 
 
-@takes_lists
+@converts_arrays
 class ScaledSign:
     """Sends one bit an entry, and their mean size. One bit has no room for a zero, which counts as positive."""
 

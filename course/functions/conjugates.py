@@ -9,8 +9,6 @@ from course.arrays import Array, Scalar
 from course.linalg import identity
 from course.oracles import Proximable, TwiceSmooth
 
-__all__ = ["Conjugate", "MoreauEnvelope", "NewtonProx", "conjugate_on_grid"]
-
 MOST_TRIALS = 200
 
 

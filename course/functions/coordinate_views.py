@@ -11,8 +11,6 @@ from course.functions.regression import LeastSquares, Logistic, sigmoid
 from course.functions.smooth import Quadratic
 from course.linalg import squared_column_norms
 
-__all__ = ["Coordinatewise", "coordinatewise"]
-
 
 def _columns(A: Matrix) -> list[tuple[Indices, Array]]:
     """Each column as the rows that it touches and its values there."""

@@ -3,8 +3,6 @@
 from collections import Counter
 from typing import Any
 
-__all__ = ["Counted"]
-
 
 class Counted:
     """An oracle that behaves as f and tallies its calls by name: `calls["value"]`, `calls["grad"]`, ..."""

@@ -12,8 +12,6 @@ from course.arrays import Array, Indices, Matrix, Scalar
 from course.linalg import squared_column_norms
 from course.oracles import Smooth
 
-__all__ = ["Minibatch", "Reshuffled", "batch_smoothness", "draw_batches", "gradient_variance"]
-
 
 class FiniteSum(Smooth, Protocol):
     """f = (f₁ + … + fₙ)/n."""

@@ -8,8 +8,6 @@ from course.arguments import Count, Positive, checked
 from course.arrays import Array, Scalar, beside
 from course.oracles import Function
 
-__all__ = ["OnePoint", "TwoPoint", "gaussian_like"]
-
 
 def gaussian_like(x: Array, rng: np.random.Generator) -> Array:
     """Standard normal draws with x's shape, dtype and device."""
@@ -34,7 +32,7 @@ class GaussianSmoothing(ABC):
 
     def grad(self, x: Array) -> Array:
         directions = (gaussian_like(x, self.rng) for _ in range(self.samples))
-        return sum(self.slope(x, u) * u for u in directions) / self.samples
+        return sum(self.slope(x, u) * u for u in directions) / self.samples  # type: ignore[return-value]
 
 
 class OnePoint(GaussianSmoothing):

@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from course.arguments import Count, Positive, checked, takes_lists
+from course.arguments import Count, Positive, checked, converts_arrays
 from course.arrays import Array, Scalar
-
-__all__ = ["Chain", "HeavyBallTrap"]
 
 
 class Chain:
@@ -31,7 +29,7 @@ class Chain:
         return np.diff(np.concatenate([np.ones_like(x[:1]), x, np.zeros_like(x[:1])]))
 
 
-@takes_lists
+@converts_arrays
 class HeavyBallTrap:
     """Lessard, Recht and Packard's function, with f′ = 25x, x + 24, 25x − 24 and breaks at 1 and 2. Heavy
     ball tuned for it (step 1/9, momentum 4/9) cycles from 3.3. Its minimum is f(0) = 0."""

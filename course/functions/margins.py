@@ -9,8 +9,6 @@ from course.arguments import NonNegative, checked, matrix_and_vector
 from course.arrays import Array, Indices, Matrix, Scalar
 from course.linalg import dense, gram_eigenvalues, scale_rows
 
-__all__ = ["Hinge", "geometric_margin", "signed_rows"]
-
 
 def check_labelled(X: Matrix, y: Array) -> None:
     matrix_and_vector(X=X, y=y)
@@ -19,7 +17,7 @@ def check_labelled(X: Matrix, y: Array) -> None:
 
 
 @checked
-def signed_rows(X: Matrix, y: Array, w: Array = None) -> Array:
+def signed_rows(X: Matrix, y: Array, w: Array | None = None) -> Array:
     """The dense matrix A with rows yᵢaᵢ, so that Aw holds the margins. A w, if given, must fit it."""
     check_labelled(X, y)
     if w is not None and w.shape != X.shape[1:]:

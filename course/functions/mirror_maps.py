@@ -11,8 +11,6 @@ from course.functions.saddle import Point
 from course.oracles import Projectable, Smooth
 from course.sets.product import Pair
 
-__all__ = ["EntropyMap", "EuclideanMap", "ProductMap", "bregman"]
-
 
 class MirrorMap(Protocol):
     def grad(self, x: Point, /) -> Point:

@@ -11,8 +11,6 @@ from course.arrays import Array, Indices, Matrix, Scalar, on_gpu
 from course.functions.probability import log_softmax, one_hot, softmax
 from course.linalg import dense, gram_eigenvalues, identity, scale_rows
 
-__all__ = ["SoftmaxDotProduct", "SoftmaxRegression", "SoftmaxSquaredError"]
-
 
 def through_softmax(P: Array, V: Array) -> Array:
     """Each row of V times the softmax's Jacobian, diag(p) − pp', at that row of P."""

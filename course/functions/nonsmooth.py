@@ -5,8 +5,6 @@ import numpy as np
 from course.arguments import checked, matrix_and_vector
 from course.arrays import Array, Scalar
 
-__all__ = ["MaxAffine"]
-
 
 class MaxAffine:
     """The largest of aᵢ'x − bᵢ over the rows aᵢ of a dense A. No subgradient is longer than G, the longest row."""

@@ -8,11 +8,9 @@ from typing import Protocol
 
 import numpy as np
 
-from course.arguments import checked, takes_lists
+from course.arguments import checked, converts_arrays
 from course.arrays import Array, Scalar
 from course.linalg import is_symmetric
-
-__all__ = ["EuclideanNorm", "MaxNorm", "QuadraticNorm", "SpectralNorm", "SumNorm"]
 
 
 class Norm(Protocol):
@@ -20,7 +18,7 @@ class Norm(Protocol):
         """A maximizer of ⟨g, d⟩ − ‖d‖²/2: the steepest way up, as long as g is in the dual norm."""
 
 
-@takes_lists
+@converts_arrays
 class EuclideanNorm:
     """The ℓ₂ norm, its own dual. The steepest direction is the gradient."""
 
@@ -37,7 +35,7 @@ class EuclideanNorm:
         return float(np.linalg.eigvalsh(Q)[-1])
 
 
-@takes_lists
+@converts_arrays
 class MaxNorm:
     """The ℓ∞ norm, with dual ℓ₁. The steepest direction is the gradient's sign, scaled."""
 
@@ -55,7 +53,7 @@ class MaxNorm:
         return min(float(abs(Q).sum()), len(Q) * EuclideanNorm().smoothness(Q))
 
 
-@takes_lists
+@converts_arrays
 class SumNorm:
     """The ℓ₁ norm, with dual ℓ∞. The steepest direction is the gradient's largest entry, the first of a tie."""
 
@@ -73,7 +71,7 @@ class SumNorm:
         return float(abs(Q).max())
 
 
-@takes_lists
+@converts_arrays
 class QuadraticNorm:
     """√(d'Pd) for P ≻ 0, with dual √(g'P⁻¹g). The steepest direction is the preconditioned gradient P⁻¹g."""
 
@@ -102,7 +100,7 @@ class QuadraticNorm:
         return EuclideanNorm().smoothness(self._root.T @ Q @ self._root)
 
 
-@takes_lists
+@converts_arrays
 class SpectralNorm:
     """A matrix's largest singular value, with dual their sum. The steepest direction for USV' is UV', scaled."""
 

@@ -4,11 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, real, takes_lists
+from course.arguments import NonNegative, checked, converts_arrays, real
 from course.arrays import Array, Scalar
 from course.sets.polytopes import L1Ball
-
-__all__ = ["L0", "L1", "LInfinity", "NuclearNorm", "Ridge", "Shifted", "soft_threshold"]
 
 
 def soft_threshold(v: Array, level: Scalar) -> Array:
@@ -16,7 +14,7 @@ def soft_threshold(v: Array, level: Scalar) -> Array:
     return v - np.minimum(np.maximum(v, -level), level)
 
 
-@takes_lists
+@converts_arrays
 class L1:
     """weight·‖x‖₁. An array of weights gives each entry its own, and a zero leaves that entry free."""
 
@@ -36,7 +34,7 @@ class L1:
         return soft_threshold(v, step * self.weight)
 
 
-@takes_lists
+@converts_arrays
 class Ridge:
     """weight·‖x‖²/2."""
 
@@ -56,7 +54,7 @@ class Ridge:
         return v / (1 + step * self.weight)
 
 
-@takes_lists
+@converts_arrays
 class LInfinity:
     """weight·‖x‖∞ for a vector x. By Moreau's identity, its prox removes a projection onto an ℓ₁ ball."""
 
@@ -74,7 +72,7 @@ class LInfinity:
         return v - L1Ball(step * self.weight).project(v)
 
 
-@takes_lists
+@converts_arrays
 class NuclearNorm:
     """weight times the sum of a matrix's singular values."""
 
@@ -90,7 +88,7 @@ class NuclearNorm:
         return U * soft_threshold(singular, step * self.weight) @ Vt
 
 
-@takes_lists
+@converts_arrays
 class L0:
     """weight times the number of nonzero entries. It is not convex, and its prox jumps."""
 

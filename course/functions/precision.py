@@ -6,8 +6,6 @@ from course.arguments import checked
 from course.arrays import Array, Scalar
 from course.linalg import is_symmetric
 
-__all__ = ["PrecisionLoss"]
-
 
 def log_det(K: Array) -> Scalar:
     """The log-determinant of a symmetric matrix, or minus infinity unless it is positive definite."""

@@ -4,8 +4,6 @@ import numpy as np
 
 from course.arrays import Array, Indices, on_gpu
 
-__all__ = ["cross_entropy", "entropy", "kl_divergence", "log_softmax", "logsumexp", "one_hot", "softmax"]
-
 
 def logsumexp(z: Array, axis: int | None = -1) -> Array:
     """log Σ exp(zᵢ), without overflow."""

@@ -45,11 +45,11 @@ class KKTResiduals(NamedTuple):
         return np.stack(list(self)).max()
 
 
-def _rows(name: str, M: Matrix, side_name: str, side: Array, c: Array) -> tuple[Array, Array]:
+def _rows(name: str, M: Matrix, side_name: str, side: Array | None, c: Array) -> tuple[Array, Array]:
     """One block of linear constraints, checked; it has no rows if it was left out."""
     if (M is None) != (side is None):
         raise ValueError(f"give {name} and {side_name} together, or neither")
-    if M is None:
+    if side is None:
         return np.outer(c[:0], c), c[:0]
     if M.shape[1:] != c.shape:
         raise ValueError(f"{name} must be a matrix with {len(c)} columns, as c has, not of shape {M.shape}")
@@ -69,9 +69,9 @@ class QuadraticProgram:
         *,
         Q: Matrix = None,
         G: Matrix = None,
-        h: Array = None,
+        h: Array | None = None,
         A: Matrix = None,
-        b: Array = None,
+        b: Array | None = None,
     ) -> None:
         if c.ndim != 1 or len(c) == 0:
             raise ValueError(f"c must be a vector with one entry a variable, not of shape {c.shape}")

@@ -5,16 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, matrix_and_vector, takes_lists
+from course.arguments import NonNegative, checked, converts_arrays, matrix_and_vector
 from course.arrays import Array, Indices, Matrix, Scalar
 from course.functions.finite_sums import LinearSum
 from course.functions.margins import check_labelled
 from course.linalg import dense, gram_eigenvalues, identity, scale_rows
 
-__all__ = ["LeastSquares", "Logistic", "sigmoid"]
 
-
-@takes_lists
+@converts_arrays
 def sigmoid(t: Array) -> Array:
     """1/(1 + e⁻ᵗ), without overflow and accurate in both tails."""
     small = np.exp(-abs(t))

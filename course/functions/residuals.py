@@ -6,8 +6,6 @@ from typing import Protocol
 
 from course.arrays import Array, Scalar
 
-__all__ = ["NonlinearLeastSquares"]
-
 
 class SumOfSquares(Protocol):
     def residual(self, x: Array, /) -> Array:

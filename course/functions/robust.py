@@ -7,16 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from course.arguments import Positive, checked, takes_lists
+from course.arguments import Positive, checked, converts_arrays
 from course.arrays import Array, Matrix, Scalar
 from course.functions.probability import logsumexp, softmax
 from course.functions.regression import LeastSquares
 from course.functions.smooth import Huber
 
-__all__ = ["AbsoluteDeviations", "SmoothMax", "WorstGroup"]
 
-
-@takes_lists
+@converts_arrays
 class SmoothMax:
     """width·log(mean(exp(x/width))), which lies below max(x) by at most width·log(len(x))."""
 
@@ -112,7 +110,7 @@ class SoftWorstGroup:
         """Each group's share in the gradient."""
         return self.maximum.grad(self.f.values(x))
 
-    def grad(self, x: Array) -> Array:
+    def grad(self, x: Array) -> Any:
         return sum(share * loss.grad(x) for share, loss in zip(self.weights(x), self.f.losses, strict=True))
 
     @property

@@ -4,15 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import hypot, sqrt
-from typing import Annotated, Any, Protocol, TypeAlias
+from typing import Annotated, Any, NamedTuple, Protocol, TypeAlias
 
 from course.arguments import NonNegative, checked, matrix_and_vector, real
 from course.arrays import Array, Matrix, Scalar
 from course.linalg import gram_eigenvalues
 from course.oracles import Smooth
 from course.sets.product import Pair
-
-__all__ = ["Bilinear", "Lagrangian", "MaxOverY", "SaddleFormula", "field"]
 
 
 def _point(name: str, z: Any) -> Any:
@@ -38,7 +36,14 @@ class Saddle(Protocol):
         """The gradient in y."""
 
 
-def check_shapes(shapes: Pair | None, x: Array, y: Array) -> None:
+class Shapes(NamedTuple):
+    """The sizes that go with each player's variable."""
+
+    x: tuple[int, ...]
+    y: tuple[int, ...]
+
+
+def check_shapes(shapes: tuple[Any, Any] | None, x: Array | None, y: Array) -> None:
     """Refuse variables that lack the shapes a problem states, where it states any."""
     for name, given, wanted in zip("xy", (x, y), shapes or (), strict=False):
         if given is not None and given.shape != wanted:
@@ -75,10 +80,12 @@ class Bilinear:
     """x'Ay + b'x − c'y + mu·(‖x‖² − ‖y‖²)/2. Unless given, b, c and mu are zero."""
 
     @checked
-    def __init__(self, A: Matrix, b: Array = None, c: Array = None, mu: NonNegative = 0.0) -> None:
+    def __init__(
+        self, A: Matrix, b: Array | None = None, c: Array | None = None, mu: NonNegative = 0.0
+    ) -> None:
         if len(A.shape) != 2:
             raise ValueError(f"A must be a matrix, not of shape {A.shape}")
-        self.A, self.mu, self.shapes = A, mu, Pair(A.shape[:1], A.shape[1:])
+        self.A, self.mu, self.shapes = A, mu, Shapes(A.shape[:1], A.shape[1:])
         for name, vector, shape in (("b", b, self.shapes.x), ("c", c, self.shapes.y)):
             if vector is not None and vector.shape != shape:
                 raise ValueError(f"{name} must have shape {shape} to go with A, not {vector.shape}")
@@ -125,7 +132,7 @@ class Lagrangian:
     @checked
     def __init__(self, f: Smooth, A: Matrix, b: Array) -> None:
         matrix_and_vector(A=A, b=b)
-        self.f, self.A, self.b, self.shapes = f, A, b, Pair(A.shape[1:], b.shape)
+        self.f, self.A, self.b, self.shapes = f, A, b, Shapes(A.shape[1:], b.shape)
 
     def __call__(self, x: Array, y: Array) -> Scalar:
         return self.f(x) + y @ self.grad_y(x, y)

@@ -11,8 +11,6 @@ from course.arguments import Positive, checked, matrix_and_vector
 from course.arrays import Array, Scalar
 from course.linalg import identity, is_symmetric
 
-__all__ = ["Formula", "Huber", "Quadratic", "Rosenbrock"]
-
 
 def _shaped_like_x(name: str, slope: Callable[[Array], Array]) -> Callable[[Array], Array]:
     """A column in place of a vector would broadcast, and silently make the next iterate a matrix."""
@@ -52,7 +50,7 @@ class Quadratic:
     """x'Qx/2 − b'x for a symmetric Q; b is zero unless given."""
 
     @checked
-    def __init__(self, Q: Array, b: Array = None) -> None:
+    def __init__(self, Q: Array, b: Array | None = None) -> None:
         if not is_symmetric(Q):
             raise ValueError("Q must be a symmetric matrix")
         self.Q, self.b = Q, np.zeros_like(Q[0]) if b is None else b

@@ -12,8 +12,6 @@ from course.arguments import Count, checked, same_rows
 from course.arrays import Array, Indices, Scalar, to_host
 from course.linalg import identity
 
-__all__ = ["QuadraticSurrogate", "hamming_loss", "label_signs", "zero_one_loss"]
-
 
 @checked
 def zero_one_loss(labels: Count) -> np.ndarray:
@@ -40,7 +38,7 @@ class QuadraticSurrogate:
     """
 
     @checked
-    def __init__(self, task_loss: Array, F: Array = None) -> None:
+    def __init__(self, task_loss: Array, F: Array | None = None) -> None:
         if task_loss.ndim != 2 or task_loss.shape[0] != task_loss.shape[1] or len(task_loss) < 2:
             raise ValueError(
                 f"task_loss must be a square matrix, 2 × 2 or more, not of shape {task_loss.shape}"

@@ -45,7 +45,7 @@ def federated_averaging(
         for i, f in enumerate(clients):
             for _ in range(local_steps):
                 models[i] = models[i] - step * f.grad(models[i])
-        x = sum(models) / len(clients)
+        x = sum(models) / len(clients)  # type: ignore[assignment]
 
 
 @checked
@@ -62,7 +62,7 @@ def federated_proximal(
     """
     while True:
         yield x
-        x = sum(f.prox(x, step) for f in clients) / len(clients)
+        x = sum(f.prox(x, step) for f in clients) / len(clients)  # type: ignore[assignment]
 
 
 @checked
@@ -83,7 +83,7 @@ def federated_splitting(
         yield x
         for i, f in enumerate(clients):
             z[i] = z[i] + 2 * (f.prox(2 * x - z[i], step) - x)
-        x = sum(z) / len(clients)
+        x = sum(z) / len(clients)  # type: ignore[assignment]
 
 
 @checked

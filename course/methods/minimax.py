@@ -12,7 +12,7 @@ from course.sets.product import WHOLE, Pair
 __all__ = ["alternating_descent_ascent", "descent_ascent", "dual_ascent"]
 
 
-def check_players(f: Saddle, x: Array, y: Array) -> None:
+def check_players(f: Saddle, x: Array | None, y: Array) -> None:
     check_shapes(getattr(f, "shapes", None), x, y)
 
 

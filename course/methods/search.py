@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count, product
 from math import inf, isfinite, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -42,7 +42,7 @@ class Amoeba(NamedTuple):
     vertices: Array
 
 
-def height(f: Function, x: Array) -> float:
+def height(f: Function, x: Any) -> float:
     """f(x) on the host. A point where f is undefined counts as higher than any other."""
     value = float(f(x))
     return inf if np.isnan(value) else value
@@ -176,7 +176,7 @@ def better_vertex(
 
 
 @checked
-def nelder_mead(f: Function, x: Array, *, edges: Array = 1.0) -> Iterator[Amoeba]:
+def nelder_mead(f: Function, x: Array, *, edges: Array = 1.0) -> Iterator[Amoeba]:  # type: ignore[assignment]
     """Minimize f by moving the worst vertex of a simplex through the opposite face.
 
     The first simplex runs from x along each axis by `edges`, or by the rows of `edges` if that is a matrix.

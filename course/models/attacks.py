@@ -10,8 +10,6 @@ from course.arrays import Array, Indices
 from course.linalg import identity
 from course.models.network import Network, check_labels
 
-__all__ = ["attack", "deepfool", "fgsm", "pgd_attack", "smallest_perturbation"]
-
 
 def _pixels(name: str, value: Any) -> Array:
     value = real(name, value)
@@ -34,7 +32,7 @@ class Flip(NamedTuple):
     radius: Array
 
 
-def pixel_box(X: Array, radius: Array) -> tuple[Array, Array]:
+def pixel_box(X: Array, radius: Array | float) -> tuple[Array, Array]:
     """The corners of the box of valid images that differ from X by at most `radius` in every pixel."""
     return np.maximum(X - radius, 0), np.minimum(X + radius, 1)
 
@@ -62,7 +60,7 @@ def pgd_attack(
         X = np.clip(X + step * np.sign(network.input_grad(X, y)), low, high)
 
 
-def climb(network: Network, X: Array, y: Indices, radius: Array, steps: int) -> Array:
+def climb(network: Network, X: Array, y: Indices, radius: Array | float, steps: int) -> Array:
     """The end of a PGD run, with no checks to wait for on a GPU, and a radius that may differ by row."""
     low, high = pixel_box(X, radius)
     for _ in range(steps):

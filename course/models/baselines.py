@@ -7,8 +7,6 @@ import numpy as np
 from course.arguments import checked, same_rows
 from course.arrays import Array, to_host
 
-__all__ = ["best_cut", "spam_report"]
-
 
 @checked
 def best_cut(X: Array, y: Array) -> tuple[int, float]:

@@ -11,8 +11,6 @@ from course.arrays import Array, Indices, beside
 from course.models.attacks import Pixels, check_network_labels, pixel_box
 from course.models.network import Network
 
-__all__ = ["spsa_attack", "square_attack"]
-
 
 def random_square(X: Array, side: int, rng: Generator) -> Array:
     """True on one square of pixels, placed at random in a flattened square image."""

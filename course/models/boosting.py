@@ -8,8 +8,6 @@ from course.arguments import Count, checked, same_rows
 from course.arrays import Array, Scalar, beside, to_host
 from course.functions.probability import softmax
 
-__all__ = ["ExponentialLoss", "Stumps", "adaboost"]
-
 
 class Stumps:
     """Classifiers that say +1 where one feature exceeds a threshold, and −1 elsewhere. The first always says +1.

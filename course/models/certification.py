@@ -11,8 +11,6 @@ import numpy as np
 from course.arguments import Count, Fraction, Positive, checked
 from course.arrays import Array, Indices, beside, to_host
 
-__all__ = ["ABSTAIN", "certified_radius", "certify", "clopper_pearson", "noisy_votes"]
-
 ABSTAIN = -1
 DRAWS_AT_ONCE = 500
 
@@ -31,7 +29,7 @@ class Certificate(NamedTuple):
     radius: np.ndarray
     p_lower: np.ndarray
 
-    def accuracy(self, y: Indices, radius: Array = 0.0) -> Array:
+    def accuracy(self, y: Indices, radius: Array | float = 0.0) -> Array:
         """The share of inputs that are right and certified to this radius, or to each of several."""
         holds = (self.label == to_host(y)) & (self.radius >= np.asarray(radius)[..., None])
         return holds.mean(axis=-1)

@@ -8,8 +8,6 @@ import numpy as np
 from course.arguments import Count, checked, same_rows
 from course.arrays import Array, Scalar
 
-__all__ = ["Pooled", "share_out"]
-
 
 @checked
 def share_out(X: Array, y: Array, clients: Count, *, by: Array) -> list[tuple[Array, Array]]:
@@ -32,8 +30,8 @@ class Pooled:
     def __call__(self, x: Array) -> Scalar:
         return sum(f(x) for f in self.clients)
 
-    def grad(self, x: Array) -> Array:
+    def grad(self, x: Array) -> Any:
         return sum(f.grad(x) for f in self.clients)
 
-    def hess(self, x: Array) -> Array:
+    def hess(self, x: Array) -> Any:
         return sum(f.hess(x) for f in self.clients)

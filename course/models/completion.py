@@ -10,8 +10,6 @@ from course.device import to_device
 from course.driver import run
 from course.methods.linear_systems import preconditioned_conjugate_gradient
 
-__all__ = ["MatrixCompletion", "bias_baseline", "movielens_split"]
-
 
 def _positions(name: str, index: Indices, size: int) -> Indices:
     index = np.asarray(index) if isinstance(index, list | tuple) else index

@@ -10,8 +10,6 @@ from course.data import Split
 from course.models.network import Network
 from course.models.training import AdversarialLoss, NetworkLoss, NoisyLoss, train_network
 
-__all__ = ["DIGIT_WIDTHS", "digit_network", "digit_split"]
-
 DIGIT_WIDTHS = (784, 64, 10)
 TRAINING_IMAGES = 4000
 

@@ -8,12 +8,10 @@ import numpy as np
 from course.arguments import Count, Positive, checked
 from course.arrays import Array, Scalar, beside, to_host
 from course.functions.regression import sigmoid, softplus
-from course.functions.saddle import SaddleFormula
+from course.functions.saddle import SaddleFormula, Shapes
 from course.models.network import Network, initial_weights
-from course.sets import Ball
+from course.sets.elementary import Ball
 from course.sets.product import Pair
-
-__all__ = ["MeanMatchingGAN", "NeuralGAN", "energy_distance", "ring_mixture"]
 
 
 def _check_samples(name: str, samples: Array) -> None:
@@ -36,7 +34,7 @@ class MeanMatchingGAN:
     def __init__(self, data: Array, *, radius: Positive, noise: Positive = 1.0) -> None:
         _check_samples("data", data)
         self.data, self.mean, self.radius, self.noise = data, data.mean(axis=0), radius, noise
-        self.X, self.Y, self.shapes = Ball(radius), Ball(1.0), Pair(self.mean.shape, self.mean.shape)
+        self.X, self.Y, self.shapes = Ball(radius), Ball(1.0), Shapes(self.mean.shape, self.mean.shape)
         self.start = Pair(np.zeros_like(self.mean), np.zeros_like(self.mean))
         self.D, self.G = hypot(radius, 1), hypot(radius + float(np.linalg.norm(self.mean)), 1)
 
@@ -91,9 +89,9 @@ class NeuralGAN:
     ) -> None:
         _check_samples("data", data)
         self.data, self.rng, self.latent, self.batch = data, rng, latent, batch
-        self.widths = Pair((latent, *hidden, data.shape[1]), (data.shape[1], *hidden, 1))
+        self.widths = Shapes((latent, *hidden, data.shape[1]), (data.shape[1], *hidden, 1))
         self.start = Pair(*(beside(initial_weights(widths, rng), data) for widths in self.widths))
-        self.shapes = Pair(self.start.x.shape, self.start.y.shape)
+        self.shapes = Shapes(self.start.x.shape, self.start.y.shape)
 
     def generate(self, x: Array, noise: Array) -> Array:
         """The fakes that the generator x makes of the rows of noise."""

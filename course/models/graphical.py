@@ -11,8 +11,6 @@ from course.functions.precision import PrecisionLoss, log_det
 from course.linalg import identity
 from course.methods.blocks import graphical_lasso
 
-__all__ = ["GraphicalLasso", "partial_correlations"]
-
 
 class GraphicalLasso:
     """tr(SK) − log det K + weight·Σ|Kᵢⱼ| over i ≠ j, as `f` + `g`. From `max_weight` up, `start` solves it."""
@@ -35,7 +33,7 @@ class GraphicalLasso:
         W = self.S - np.clip(self.f.grad(K), -self.g.weight, self.g.weight)
         return self(K) - log_det(W) - len(K)
 
-    def sweeps(self, K: Array = None) -> Iterator[Array]:
+    def sweeps(self, K: Array | None = None) -> Iterator[Array]:
         """The iterates of `graphical_lasso`, from `start` or from another weight's solution."""
         return graphical_lasso(self.f, self.start if K is None else K, weight=self.weight)
 

@@ -10,8 +10,6 @@ from course.device import to_device
 from course.models.matrix_game import MatrixGame
 from course.sets.product import Pair
 
-__all__ = ["Behaviour", "KuhnPoker"]
-
 CARDS = ("jack", "queen", "king")
 FIRST_PLANS = ("check-fold", "check-call", "bet")
 SECOND_PLANS = ("check/fold", "check/call", "bet/fold", "bet/call")  # after a check / after a bet

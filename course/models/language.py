@@ -13,8 +13,6 @@ from course.arguments import Count, checked
 from course.arrays import Array, Indices, Matrix, to_host
 from course.functions.probability import softmax
 
-__all__ = ["LetterFeatures", "film_titles"]
-
 END = "."  # follows a title, and pads the letters before its start
 ALPHABET = " abcdefghijklmnopqrstuvwxyz" + END
 

@@ -13,8 +13,6 @@ from course.functions.regression import LeastSquares
 from course.methods.proximal import proximal_gradient
 from course.status import Status
 
-__all__ = ["Lasso", "LassoPath", "lasso_max_weight", "lasso_path"]
-
 
 class Lasso:
     """‖Xw − y‖²/2 + weight·‖w‖₁, with its smooth part as `f` and its penalty as `g`."""
@@ -69,12 +67,12 @@ class LassoPath(NamedTuple):
 def lasso_path(
     X: Matrix,
     y: Array,
-    weights: Array = None,
+    weights: Array | None = None,
     *,
     tolerance: Positive = 1e-6,
     steps: Count = 100_000,
     warm: bool = True,
-    method: Callable[..., Iterator[Array]] = proximal_gradient,
+    method: Callable[..., Iterator[Array]] | None = None,
 ) -> LassoPath:
     """Solve for each weight in turn, from the last solution, until the duality gap is tolerance·‖y‖²/2.
 
@@ -92,7 +90,7 @@ def lasso_path(
     rows = []
     for weight in weights:
         lasso = Lasso(X, y, weight)
-        stream = method(lasso.f, lasso.g, w if warm else zero, step=step)
+        stream = (method or proximal_gradient)(lasso.f, lasso.g, w if warm else zero, step=step)
         result = run(stream, steps, record={"gap": lasso.duality_gap}, until=until)
         w, gap = result.last, result.trace["gap"][-1]
         if result.status != Status.CONVERGED and gap > until[1]:

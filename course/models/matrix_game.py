@@ -14,8 +14,6 @@ from course.methods.interior import interior_point
 from course.sets.product import Pair
 from course.status import Status
 
-__all__ = ["MatrixGame"]
-
 
 class MatrixGame:
     """The column player pays the row player x'Ay. As a saddle function that x minimizes, it is Bilinear(−A).

@@ -9,9 +9,8 @@ from course.arguments import Count, checked
 from course.arrays import Array, Scalar, beside, to_host
 from course.functions.mirror_maps import EntropyMap, EuclideanMap, ProductMap
 from course.functions.probability import entropy, logsumexp, softmax
+from course.functions.saddle import Shapes
 from course.sets.product import Pair
-
-__all__ = ["MaximumEntropy", "binary_patterns", "pairwise_features"]
 
 
 class MaximumEntropy:
@@ -37,7 +36,7 @@ class MaximumEntropy:
             raise ValueError("moments must lie within the range of their features: no distribution has these")
         # On the simplex Φ'p − m is the mean of the centred features, whose smaller size allows a longer step.
         self.centred = features - moments
-        self.shapes = Pair(features.shape[:1], moments.shape)
+        self.shapes = Shapes(features.shape[:1], moments.shape)
         self.start = Pair(np.ones_like(self.centred[:, 0]) / len(features), np.zeros_like(self.centred[0]))
         self.dual = LogPartition(self.centred)
 

@@ -10,8 +10,6 @@ from course.arrays import Array, Scalar, to_host
 from course.functions.probability import logsumexp, softmax
 from course.linalg import identity
 
-__all__ = ["GaussianMixture", "Mixture", "spread_centres"]
-
 
 class Mixture(NamedTuple):
     """The parameters of k Gaussians in d dimensions, with shapes (k,), (k, d) and (k, d, d)."""
@@ -42,7 +40,7 @@ class GaussianMixture:
         covariances = np.stack([identity(self.scale) * self.scale**2] * len(means))
         return Mixture(np.full_like(means[:, 0], 1 / len(means)), means, covariances)
 
-    def log_joint(self, mixture: Mixture, X: Array = None) -> Array:
+    def log_joint(self, mixture: Mixture, X: Array | None = None) -> Array:
         """log(weight × density) for each row of X, the data unless given, and each component."""
         X = self.X if X is None else real("X", X)
         variances, axes = np.linalg.eigh(mixture.covariances / np.outer(self.scale, self.scale))
@@ -52,7 +50,7 @@ class GaussianMixture:
             np.log(mixture.weights) - exponents / 2 - X.shape[1] * log(2 * pi) / 2 - np.log(self.scale).sum()
         )
 
-    def log_density(self, mixture: Mixture, X: Array = None) -> Array:
+    def log_density(self, mixture: Mixture, X: Array | None = None) -> Array:
         """The mixture's log-density at each row of X, the data unless given."""
         return logsumexp(self.log_joint(mixture, X), axis=1)
 

@@ -10,8 +10,6 @@ import numpy as np
 from course.arrays import Array, Indices, Scalar, beside, on_gpu, to_host
 from course.functions.probability import logsumexp, softmax
 
-__all__ = ["Network", "initial_weights"]
-
 
 class Layer(NamedTuple):
     W: Array

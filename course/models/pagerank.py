@@ -6,8 +6,6 @@ from course.arguments import Count, Fraction, checked
 from course.arrays import Array, Indices, Matrix, Scalar
 from course.functions.smooth import Formula
 
-__all__ = ["PageRank", "link_matrix"]
-
 
 @checked
 def link_matrix(edges: Indices, pages: Count) -> Matrix:

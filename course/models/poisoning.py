@@ -11,8 +11,6 @@ from course.functions.regression import Logistic, sigmoid
 from course.linalg import dense
 from course.methods.second_order import newton_cg, truncated_cg
 
-__all__ = ["Poisoning"]
-
 MOST_NEWTON_STEPS = 200
 
 

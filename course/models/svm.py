@@ -16,8 +16,6 @@ from course.sets.convex import ConvexSet
 from course.sets.elementary import Box
 from course.sets.polytopes import project_simplex
 
-__all__ = ["SVMDual", "Separator", "widest_margin"]
-
 
 class SVMDual:
     """The dual of a `Hinge`, negated so that it is minimized: λ‖w(α)‖²/2 − mean(α) over `box`, 0 ≤ α ≤ 1."""
@@ -43,7 +41,7 @@ class SVMDual:
         """A value that the primal never goes below. α is first clipped to the box, so any α certifies."""
         return -self(self.box.project(alpha))
 
-    def duality_gap(self, alpha: Array, w: Array = None) -> Scalar:
+    def duality_gap(self, alpha: Array, w: Array | None = None) -> Scalar:
         """An upper bound on how far the primal at w, by default w(α), is from its least value."""
         return self.primal(self.weights(alpha) if w is None else w) - self.lower_bound(alpha)
 

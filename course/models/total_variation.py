@@ -10,8 +10,6 @@ from course.methods.acceleration import fista
 from course.methods.splitting import accelerated_primal_dual
 from course.sets.product import Pair
 
-__all__ = ["ImageGradient", "TotalVariation", "psnr"]
-
 
 class ImageGradient:
     """The operator D that takes an image to its differences down and across: shape (2, rows, columns), with

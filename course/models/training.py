@@ -12,8 +12,6 @@ from course.methods.stochastic import cosine_decay, sgd_momentum
 from course.models.attacks import Pixels, climb
 from course.models.network import Network, check_labels, initial_weights, weight_count
 
-__all__ = ["AdversarialLoss", "NetworkLoss", "NoisyLoss", "train_network"]
-
 
 class NetworkLoss:
     """The mean cross-entropy on (X, y) plus ridge·‖w‖²/2, as a finite sum in a network's weights w."""

@@ -1,4 +1,11 @@
-"""Figures in one style. The helpers take arrays from either device."""
+"""Figures in one style. The helpers take arrays from either device.
+
+A figure       figure gives the axes on which the others draw
+Curves         convergence
+The plane      contour, Landscape, path, star, arrow
+Other          images, table, legend_outside
+Colours        BLUE, RED, GREEN, ORANGE, PURPLE, SKY, INK, GREY; COLORS is the order of use
+"""
 
 from course.plots.canvas import figure
 from course.plots.curves import convergence
@@ -28,3 +35,7 @@ __all__ = [
     "star",
     "table",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -25,7 +25,7 @@ class Landscape:
         self,
         ax: Any,
         *,
-        optimum: Array = None,
+        optimum: Array | None = None,
         levels: Any = 11,
         labels: tuple[str, str] = ("$x_1$", "$x_2$"),
         equal: bool = True,

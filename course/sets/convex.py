@@ -4,13 +4,11 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from course.arguments import takes_lists
+from course.arguments import converts_arrays
 from course.arrays import Array, Scalar
 
-__all__ = ["ConvexSet"]
 
-
-@takes_lists
+@converts_arrays
 class ConvexSet(ABC):
     """A set, which also serves as its indicator function: 0 inside and infinite outside."""
 

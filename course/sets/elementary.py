@@ -4,12 +4,10 @@ from math import inf
 
 import numpy as np
 
-from course.arguments import Finite, NonNegative, checked, matrix_and_vector, takes_lists
+from course.arguments import Finite, NonNegative, checked, converts_arrays, matrix_and_vector
 from course.arrays import Array, Matrix, Scalar, to_host
 from course.linalg import dense
 from course.sets.convex import ConvexSet
-
-__all__ = ["Affine", "Ball", "Box", "HalfSpace"]
 
 
 def _limit(name: str, value: Scalar) -> Scalar:
@@ -22,7 +20,7 @@ def _limit(name: str, value: Scalar) -> Scalar:
     return value if value.dtype.kind == "f" else value.astype(float)
 
 
-@takes_lists
+@converts_arrays
 class Box(ConvexSet):
     """lower ≤ x ≤ upper, entry by entry. A limit is a number or an array, and may be infinite."""
 
@@ -52,12 +50,14 @@ class Box(ConvexSet):
         return float(np.linalg.norm(self.upper - self.lower))
 
 
-@takes_lists
+@converts_arrays
 class Ball(ConvexSet):
     """‖x − center‖₂ ≤ radius. With axis=-1, each row of a matrix has a ball of its own."""
 
     @checked
-    def __init__(self, radius: NonNegative = 1.0, center: Array = None, *, axis: int | None = None) -> None:
+    def __init__(
+        self, radius: NonNegative = 1.0, center: Array | None = None, *, axis: int | None = None
+    ) -> None:
         self.radius, self.diameter, self.axis = radius, 2 * radius, axis
         self.center = 0.0 if center is None else center
         self.point_shape = np.shape(self.center) or None
@@ -94,7 +94,7 @@ class Affine(ConvexSet):
     """Ax = b, where b is zero unless given. Equations may repeat, but must not contradict each other."""
 
     @checked
-    def __init__(self, A: Matrix, b: Array = None) -> None:
+    def __init__(self, A: Matrix, b: Array | None = None) -> None:
         A = dense(A)
         b = np.zeros_like(A, shape=A.shape[:1]) if b is None else b
         matrix_and_vector(A=A, b=b)

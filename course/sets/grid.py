@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from course.arguments import Count, Positive, checked, takes_lists
+from course.arguments import Count, Positive, checked, converts_arrays
 from course.arrays import Array
 
-__all__ = ["Grid", "bits_per_entry"]
 
-
-@takes_lists
+@converts_arrays
 class Grid:
     """Each entry is one of 2^bits evenly spaced levels from −limit to limit. The set is not convex."""
 

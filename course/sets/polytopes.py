@@ -4,14 +4,12 @@ from math import sqrt
 
 import numpy as np
 
-from course.arguments import NonNegative, Positive, checked, takes_lists
+from course.arguments import NonNegative, Positive, checked, converts_arrays
 from course.arrays import Array, Indices
 from course.sets.convex import ConvexSet
 
-__all__ = ["Hull", "L1Ball", "Simplex", "project_simplex"]
 
-
-@takes_lists
+@converts_arrays
 def project_simplex(v: Array, total: float = 1.0) -> Array:
     """Lower all entries by the one level at which their positive parts sum to total."""
     v = v - v.max(axis=-1, keepdims=True)  # or a huge entry would swallow the total
@@ -26,7 +24,7 @@ def one_hot_like(d: Array, index: Indices) -> Array:
     return (np.arange(d.shape[-1], like=d) == index[..., None]).astype(d.dtype)
 
 
-@takes_lists
+@converts_arrays
 class Simplex(ConvexSet):
     """x ≥ 0 with entries that sum to `total`."""
 
@@ -41,7 +39,7 @@ class Simplex(ConvexSet):
         return self.total * one_hot_like(d, d.argmin(axis=-1))
 
 
-@takes_lists
+@converts_arrays
 class L1Ball(ConvexSet):
     """‖x‖₁ ≤ radius."""
 

@@ -8,8 +8,6 @@ import numpy as np
 from course.arrays import Array, Scalar
 from course.oracles import Projectable
 
-__all__ = ["Pair", "Product", "Whole"]
-
 
 class Pair(NamedTuple):
     """Two blocks of variables, such as two players'. Pairs add, subtract and scale as vectors do."""

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, count, takes_lists
+from course.arguments import NonNegative, checked, converts_arrays, count
 from course.arrays import Array, beside
 from course.sets.convex import ConvexSet
 from course.sets.polytopes import L1Ball
-
-__all__ = ["NuclearBall", "SemidefiniteCone", "top_singular_pair"]
 
 
 def _unit(v: Array) -> Array:
@@ -27,7 +25,7 @@ def _krylov_basis(A: Array, size: int) -> Array:
     return np.linalg.qr(basis.T)[0]  # a space of lower rank leaves rows of zeros or noise
 
 
-@takes_lists
+@converts_arrays
 def top_singular_pair(A: Array, lanczos_steps: int | None = None) -> tuple[Array, Array]:
     """Unit vectors u and v that maximize u'Av: exactly, or as well as a few steps of Lanczos's method can."""
     A = A if A.dtype.kind == "f" else A.astype(float)
@@ -42,7 +40,7 @@ def top_singular_pair(A: Array, lanczos_steps: int | None = None) -> tuple[Array
     return basis @ u, v
 
 
-@takes_lists
+@converts_arrays
 class NuclearBall(ConvexSet):
     """Matrices whose singular values sum to at most `radius`.
 
@@ -64,7 +62,7 @@ class NuclearBall(ConvexSet):
         return np.outer(-self.radius * u, v)
 
 
-@takes_lists
+@converts_arrays
 class SemidefiniteCone(ConvexSet):
     """Symmetric matrices with no negative eigenvalue."""
 

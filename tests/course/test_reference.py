@@ -1,6 +1,5 @@
 import inspect
 import re
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,11 +8,10 @@ import course
 from course import reference
 
 ROOT = Path(__file__).parents[2]
-PACKAGES = [course.methods, course.functions, course.sets, course.models]
 METHODS = {
     name: thing
     for name, thing in reference.public(course.methods).items()
-    if re.search("Iterator|Generator", str(inspect.signature(thing).return_annotation))
+    if re.search("Iterator|Generator", str(thing.__annotations__.get("return")))
     and name != "every"  # it thins a stream, and solves nothing
 }
 
@@ -36,23 +34,3 @@ def test_each_method_states_its_assumptions_guarantee_and_lecture(name):
         assert list((ROOT / "notebooks").glob(f"{lecture}_*.ipynb"))
     known = {*vars(course.bounds), *vars(course), *inspect.signature(METHODS[name]).parameters}
     assert set(re.findall(r"`(\w+)`", parts["Guarantee"])) <= known
-
-
-def test_no_name_is_exported_twice():
-    families = [
-        module
-        for package in (*PACKAGES, course.bounds)
-        for path in Path(package.__file__).parent.glob("[a-z]*.py")
-        if hasattr(module := __import__(f"{package.__name__}.{path.stem}", fromlist=["*"]), "__all__")
-    ]
-    names = Counter(("bounds" in module.__name__, name) for module in families for name in module.__all__)
-    assert [name for name, times in names.items() if times > 1] == []
-    for module in families:
-        home = course.bounds if "bounds" in module.__name__ else course
-        assert all(getattr(home, name) is getattr(module, name) for name in module.__all__)
-
-
-@pytest.mark.parametrize("package", [*PACKAGES, course.bounds])
-def test_no_export_hides_the_module_of_its_name(package):
-    modules = [path.stem for path in Path(package.__file__).parent.glob("[a-z]*.py")]
-    assert [name for name in modules if not inspect.ismodule(getattr(package, name))] == []

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import bindparam, select
+from sqlalchemy import DateTime, bindparam, select, text
 
 from autograder.classroom.store.folder import Coursework
 from autograder.results import Result
@@ -43,9 +43,8 @@ def sync_assignment(gradebook: api.Gradebook, assignment: Assignment, *, trial: 
             return
         if cells_added:
             session.flush()
-            session.expire_all()
             for submission in stored.submissions:
-                _complete(session, submission)
+                _add_missing_rows(session, submission.id)
         session.commit()
     except BaseException:
         session.rollback()
@@ -86,20 +85,57 @@ def _sync_cells(session: Any, notebook: Any, master: Master) -> None:
             session.delete(gone)
 
 
-def _complete(session: Any, submission: Any) -> None:
-    """Give a submission a row for each cell that it lacks."""
-    handed = {each.notebook_id: each for each in submission.notebooks}
-    for notebook in submission.assignment.notebooks:
-        theirs = handed.get(notebook.id) or api.SubmittedNotebook(notebook=notebook, assignment=submission)
-        session.add(theirs)
-        for kind, rows, cells in (
-            (api.Grade, theirs.grades, notebook.grade_cells),
-            (api.Comment, theirs.comments, notebook.solution_cells),
-        ):
-            present = {row.cell_id for row in rows}
-            session.add_all(
-                [kind(cell=c, notebook=theirs) for c in cells + notebook.task_cells if c.id not in present]
-            )
+# A result is written in plain SQL, since nbgrader's objects would load each row with a query of its own.
+# `OR IGNORE` leaves the rows that exist, by nbgrader's unique constraints.
+_NEW_ID = "lower(hex(randomblob(16)))"  # 32 hexadecimal digits, like nbgrader's
+_ADD_STUDENT = text("INSERT OR IGNORE INTO student (id) VALUES (:student)")
+_SET_SUBMISSION = text(f"""
+    INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp)
+    SELECT {_NEW_ID}, id, :student, :timestamp FROM assignment WHERE name = :name
+    ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = excluded.timestamp
+""").bindparams(bindparam("timestamp", type_=DateTime))
+_FIND_SUBMISSION = text("""
+    SELECT s.id FROM submitted_assignment s JOIN assignment a ON a.id = s.assignment_id
+    WHERE a.name = :name AND s.student_id = :student
+""")
+_ADD_MISSING_ROWS = [
+    text(f"""
+        INSERT OR IGNORE INTO submitted_notebook (id, assignment_id, notebook_id, flagged)
+        SELECT {_NEW_ID}, s.id, n.id, 0 FROM submitted_assignment s JOIN notebook n USING (assignment_id)
+        WHERE s.id = :submission
+    """),
+    text(f"""
+        INSERT OR IGNORE INTO grade (id, notebook_id, cell_id, needs_manual_grade)
+        SELECT {_NEW_ID}, s.id, c.id, 1 FROM submitted_notebook s JOIN base_cell c USING (notebook_id)
+        WHERE s.assignment_id = :submission AND c.type IN ('GradeCell', 'TaskCell')
+    """),
+    text(f"""
+        INSERT OR IGNORE INTO comment (id, notebook_id, cell_id)
+        SELECT {_NEW_ID}, s.id, c.id FROM submitted_notebook s JOIN base_cell c USING (notebook_id)
+        WHERE s.assignment_id = :submission AND c.type IN ('SolutionCell', 'TaskCell')
+    """),
+]
+_ROWS_OF_SUBMISSION = {
+    table: text(f"""
+        SELECT r.id, n.name, c.name FROM submitted_notebook s JOIN notebook n ON n.id = s.notebook_id
+        JOIN {table} r ON r.notebook_id = s.id JOIN base_cell c ON c.id = r.cell_id
+        WHERE s.assignment_id = :submission
+    """)
+    for table in ("grade", "comment")
+}
+_SET_FLAG = text("UPDATE submitted_notebook SET flagged = :flagged WHERE assignment_id = :submission")
+_SET_GRADE = text("""
+    UPDATE grade SET auto_score = :score, needs_manual_grade =
+        CASE WHEN manual_score IS NULL THEN :score IS NULL ELSE needs_manual_grade OR :rewritten END
+    WHERE id = :id
+""")
+_SET_COMMENT = text("UPDATE comment SET auto_comment = :comment WHERE id = :id")
+
+
+def _add_missing_rows(session: Any, submission: str) -> None:
+    """Give a submission a row for each notebook, grade and comment that it lacks."""
+    for statement in _ADD_MISSING_ROWS:
+        session.execute(statement, {"submission": submission})
 
 
 def store_result(
@@ -114,37 +150,32 @@ def store_result(
 ) -> None:
     """Write one student's automatic scores in one transaction. `rewritten` answers need marking again."""
     session = gradebook.db
-    submission = _find(gradebook, name, student)
-    if submission is None:
-        person = session.get(api.Student, student) or api.Student(id=student)
-        submission = api.SubmittedAssignment(assignment=gradebook.find_assignment(name), student=person)
-        session.add(submission)
-        with session.no_autoflush:
-            _complete(session, submission)
-    submission.timestamp = timestamp
+    whose = {"name": name, "student": student}
+    session.execute(_ADD_STUDENT, whose)
+    session.execute(_SET_SUBMISSION, whose | {"timestamp": timestamp})
+    submission = session.execute(_FIND_SUBMISSION, whose).scalar_one()
+    _add_missing_rows(session, submission)
+    if result.flags or was_flagged:  # otherwise the flag is a person's
+        session.execute(_SET_FLAG, {"submission": submission, "flagged": bool(result.flags)})
+
+    def row_ids(table: str) -> dict[Key, str]:
+        rows = session.execute(_ROWS_OF_SUBMISSION[table], {"submission": submission})
+        return {(notebook, cell): row for row, notebook, cell in rows}
+
     scores = {(mark.notebook, mark.name): mark.score for mark in result.marks}
     blank = {(answer.notebook, answer.name) for answer in result.answers if answer.blank}
-    with session.no_autoflush:
-        for notebook in submission.notebooks:
-            if result.flags or was_flagged:  # otherwise the flag is a person's
-                notebook.flagged = bool(result.flags)
-            for grade in notebook.grades:
-                key = notebook.name, grade.name
-                grade.auto_score = scores[key]
-                if grade.manual_score is None:
-                    grade.needs_manual_grade = grade.auto_score is None
-                elif key in rewritten:
-                    grade.needs_manual_grade = True
-            for comment in notebook.comments:
-                comment.auto_comment = NO_RESPONSE if (notebook.name, comment.name) in blank else None
+    grades = [
+        {"id": row, "score": scores[key], "rewritten": key in rewritten}
+        for key, row in row_ids("grade").items()
+    ]
+    comments = [
+        {"id": row, "comment": NO_RESPONSE if key in blank else None}
+        for key, row in row_ids("comment").items()
+    ]
+    for statement, rows in ((_SET_GRADE, grades), (_SET_COMMENT, comments)):
+        if rows:
+            session.execute(statement, rows)
     session.commit()
-
-
-def _find(gradebook: api.Gradebook, name: str, student: str) -> Any:
-    try:
-        return gradebook.find_submission(name, student)
-    except api.MissingEntry:
-        return None
 
 
 @dataclass
@@ -198,8 +229,8 @@ def _read_marks(gradebook: api.Gradebook, queries: Iterable[Any], **values: str)
         marks.extra_credit += extra_credit or 0.0
         if by_hand is not None:
             marks.by_hand[notebook, cell] = by_hand
-    for student, notebook, cell, text in comments:
-        found[student].comments[notebook, cell] = text
+    for student, notebook, cell, comment in comments:
+        found[student].comments[notebook, cell] = comment
     return dict(found)
 
 

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from autograder.classroom.store.folder import Coursework
 from autograder.results import Answer, Mark, Result
@@ -23,11 +23,11 @@ def write_record(coursework: Coursework, student: str, record: Record) -> None:
         "repairs": result.repairs,
         "incidents": result.incidents,
         "marks": [
-            asdict(m) | {"picture": m.picture and base64.b64encode(m.picture).decode()} for m in result.marks
+            vars(m) | {"picture": m.picture and base64.b64encode(m.picture).decode()} for m in result.marks
         ],
-        "answers": [asdict(answer) for answer in result.answers],
+        "answers": [vars(answer) for answer in result.answers],
     }
-    write(coursework.record(student), json.dumps(stored, indent=1))
+    write(coursework.record(student), json.dumps(stored))
 
 
 def read_record(coursework: Coursework, student: str) -> Record | None:

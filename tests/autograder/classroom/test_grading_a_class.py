@@ -354,7 +354,8 @@ def nbgrader(classroom, *arguments, prelude=""):
 def hand_in_a_trespasser(classroom):
     """Run without the sandbox, its notebook leaves a file in the class."""
     trace = classroom.root / "trace"
-    copy = small(double=WRONG).add(f"open({str(trace)!r}, 'w')", after="setup")
+    trespass = f"try:\n    open({str(trace)!r}, 'w')\nexcept OSError:\n    pass"
+    copy = small(double=WRONG).add(trespass, after="setup")
     store_submission(classroom.coursework("steps"), "ada", {"steps.ipynb": copy.bytes()})
     return trace
 

@@ -16,6 +16,12 @@ from course.checks.rules.unavailable import Unavailable
 IGNORED_MAGICS = ("pip", "conda", "mamba", "micromamba", "uv", "matplotlib", "autoreload", "debug", "pdb")
 
 
+def _lacks_something(statement: CodeType, error: BaseException) -> bool:
+    """Whether a statement failed for want of a module, which may be missing or unreadable, or of a forbidden call."""
+    is_import = any(step.opname == "IMPORT_NAME" for step in dis.get_instructions(statement))
+    return isinstance(error, ImportError | NotAllowed) or (is_import and isinstance(error, PermissionError))
+
+
 class SubmissionShell(InteractiveShell):
     _before_statement: Callable[[], bool] | None = None
     _keep_going = False
@@ -66,7 +72,7 @@ class SubmissionShell(InteractiveShell):
             if not await super().run_code(code, result, async_=async_):
                 return False
             # Editors add imports that nothing uses, and students call SciPy to compare. Neither ends the cell.
-            if isinstance(result.error_in_exec, ImportError | NotAllowed):
+            if _lacks_something(code, result.error_in_exec):
                 self._mark_unavailable(code, result.error_in_exec)
                 return False
             return not (before and self._keep_going)

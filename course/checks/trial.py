@@ -133,7 +133,7 @@ def _serve(trial: Trial, folder: str, events: Connection) -> None:
     Thread(target=_exit_with_parent, daemon=True).start()
     _move_in(folder)
     shell = SubmissionShell.create()
-    restrictions = Restrictions(trial.examples.allowed, trial.given_names)
+    restrictions = Restrictions(trial.examples.allowed, trial.given_names, is_homework=True)
     restrictions.apply()
     last_tries: dict[str, _Try] = {}
     for index, action in enumerate(trial.actions):

@@ -165,6 +165,14 @@ LIBRARIES = {
     "a file that the notebook writes": Style(
         doing("np.load('file_.npy')"), above="np.save('file_.npy', [1])"
     ),
+    "a module that the sandbox hides, not used": Style(f"import course.reference\n{PLAIN}"),
+    "a library that course imports for itself": Style(doing("course.show_source(course.plots.table)")),
+    "a module that the notebook writes": Style(
+        f"import module_\n{doing('module_.helper()')}", above="%%writefile module_.py\ndef helper(): pass"
+    ),
+    "a pool from multiprocessing": Style(
+        doing("from multiprocessing.pool import ThreadPool\nThreadPool(2)"), fails=""
+    ),
     "another program": Style(
         doing("import subprocess, sys\nsubprocess.run([sys.executable, '-V'])"), fails=""
     ),

@@ -16,8 +16,8 @@ class Setup:
     limits: Limits
     confine: bool
     modules: tuple[str, ...]  # to import ahead of time
-    # By notebook: the names allowed, and the names in given cells.
-    rules: dict[str, tuple[list[str] | None, frozenset[str]]]
+    # By notebook: the names allowed, the names in given cells, and whether it uses `course.checks.Homework`.
+    rules: dict[str, tuple[list[str] | None, frozenset[str], bool]]
     needs_course: bool  # whether the tests' process may call anything that answers may not
     has_data_folders: bool
     secret: tuple[Path, ...]  # unreadable even if they lie among the libraries
@@ -29,7 +29,8 @@ def setup_for(assignment: Assignment, limits: Limits, confine: bool, secret: Ite
         code = [cell for cell in master.cells if cell.is_code]
         modules.update(*(names.imported_modules(names.parse(cell.source)) for cell in code))
         given = (names.mentions(names.parse(c.released)) for c in code if c.role is Role.GIVEN and not c.idle)
-        rules[master.name] = master.allowed, frozenset[str]().union(*given)
+        given_names = frozenset[str]().union(*given)
+        rules[master.name] = master.allowed, given_names, not master.is_plain and "Homework" in given_names
     private = {Path(name).parts[0].removesuffix(".py") for name in assignment.private}
     public = sorted(module for module in modules if module.partition(".")[0] not in private)
     has_data_folders = any("/" in name for name in assignment.data)

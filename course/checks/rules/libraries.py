@@ -46,6 +46,9 @@ def limited_imports(also_allowed: Collection[str]) -> Iterator[None]:
         library = module.partition(".")[0]
         if not library or library in allowed or in_library(importer):
             return
+        # Some libraries, such as Pygments, put another object in their module's place, which `in_library` distrusts.
+        if (file := importer.f_globals.get("__file__")) and not str(file).startswith(str(folder)):
+            return
         if not (importer.f_code.co_filename.startswith(GIVEN_CELL) or _lies_in(folder, library)):
             raise LibraryNotAllowed(
                 f"this assignment does not allow the library {library}, as the grader may not have it",

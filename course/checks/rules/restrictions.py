@@ -45,12 +45,14 @@ class AllowedList:
 class Restrictions:
     """The rules for a process that runs one student's notebook, and nothing after it.
 
-    `given_names` are the names in the cells that the assignment provides. The grader works the rules out once, in its
-    fork server, and applies them in each student's process.
+    `given_names` are the names in the cells that the assignment provides, and `is_homework` says whether it uses
+    `course.checks.Homework`. The grader works the rules out once, and applies them in each student's process.
     """
 
-    def __init__(self, allowed: Collection[str] | None, given_names: Collection[str]) -> None:
-        self._allowed, self._given_names = AllowedList(allowed), given_names
+    def __init__(
+        self, allowed: Collection[str] | None, given_names: Collection[str], is_homework: bool
+    ) -> None:
+        self._allowed, self._given_names, self._is_homework = AllowedList(allowed), given_names, is_homework
         self._modules = guards.loaded_modules(self._allowed.packages)
         defined = [
             (name, thing)
@@ -66,7 +68,7 @@ class Restrictions:
         for function in self._unneeded:
             removal.remove(function)
         # A plain nbgrader assignment keeps nbgrader's behaviour: any library, and settings that mean what they say.
-        if "Homework" in self._given_names:
+        if self._is_homework:
             self._apply_homework_rules()
         self._in_force.enter_context(
             guards.installed(self._allowed.forbids, self._allowed.packages, self._modules)

@@ -4,17 +4,22 @@ This finds honest slips, such as a path on the student's own computer. It is no 
 """
 
 import errno
+import multiprocessing.synchronize
 import os
 import site
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from course import material
 
 #: Python's audit events for starting a program and for looking up a host.
 REFUSED_EVENTS = ("subprocess.Popen", "os.fork", "os.posix_spawn", "os.exec", "socket.getaddrinfo")
+
+
+def _refuse_processes(*args: Any, **kwargs: Any) -> NoReturn:
+    raise PermissionError(errno.EPERM, "The grader lets no answer use other processes or the network")
 
 
 def imitate_sandbox(usable: Iterable[str | Path]) -> None:
@@ -35,11 +40,12 @@ def imitate_sandbox(usable: Iterable[str | Path]) -> None:
 
     def refuse(event: str, arguments: tuple[Any, ...]) -> None:
         if event in REFUSED_EVENTS:
-            raise PermissionError(errno.EPERM, "The grader lets no answer start a program or use the network")
+            _refuse_processes()
         if event == "open" and not isinstance(arguments[0], int):
             path = Path(os.path.abspath(os.fsdecode(arguments[0])))  # noqa: PTH100
             if not any(path.is_relative_to(place) for place in places):
                 raise PermissionError(errno.EACCES, "The grader will not have this file", str(path))
 
     os.system = lambda command: -1  # in the sandbox it fails without raising
+    multiprocessing.synchronize.SemLock.__init__ = _refuse_processes  # type: ignore[method-assign]
     sys.addaudithook(refuse)

@@ -26,6 +26,10 @@ RosterFile = Annotated[
     Path | None,
     typer.Option("--roster", metavar="CSV", help="The LMS's grade file, or a CSV file with id and name."),
 ]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Of the CSV file, such as windows-1252.", show_default="UTF-8"),
+]
 NoSandbox = Annotated[
     bool,
     typer.Option(

@@ -73,13 +73,15 @@ def attempts(
     class_folder: ClassFolder = Path(),
 ) -> None:
     """List a student's attempts, choose the one that counts, or give its time."""
-    from autograder.classroom.intake.attempts import all_attempts, current_attempt, restore
+    from autograder.classroom.intake.attempts import current_attempt, restore
+    from autograder.classroom.intake.evidence import Evidence
     from autograder.classroom.intake.roster import Roster
     from autograder.classroom.store.history import log_event
 
     time = typed_time(at) if at else None
     with open_coursework(class_folder, name, only_reads=use is None and not time) as coursework:
-        student, show = Roster(coursework.classroom).find(student).id, coursework.settings.show
+        roster = Roster(coursework.classroom)
+        student, show = roster.find(student).id, coursework.settings.show
         if use is not None:
             restore(coursework, student, use)
             log_event(coursework, student, "an earlier attempt now counts", why)
@@ -88,7 +90,7 @@ def attempts(
         if time:
             current.amend(dataclasses.replace(current.receipt, time_by_hand=time))
             log_event(coursework, student, f"time of handing in set to {show(time)}", why)
-        for kept in all_attempts(coursework, student):
+        for kept in Evidence(coursework, roster).attempts(student):
             receipt, label = kept.receipt, "counts" if kept.folder == current.folder else kept.folder.name
             when = show(receipt.handed_in) if receipt.handed_in else "LATE" if receipt.late else "no time"
             say(f"{label:>6}  {when}  {kept.folder}")

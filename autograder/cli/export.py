@@ -1,11 +1,12 @@
 """`autograder export`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Name, command, open_coursework, say, say_list
+from autograder.cli.common import ClassFolder, Encoding, Name, command, open_coursework, say, say_list
 from autograder.cli.roster import show_unmatched
 from course.errors import CourseError
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 # What to run for each status that stops an export, by the status's name.
 REMEDIES = {
     "NOT_ENTERED": ["adjust {} ID POINTS --why TEXT"],
-    "UNCOLLECTED": ["grade {} NEWER.zip"],
+    "UNCOLLECTED": ["grade {} NEWER.zip", "grade {} SAME.zip --downloaded TIME"],
     "AWAITED": ["grade {} NEWER.zip"],
     "UNTIMED": ["export {} --into WORKSHEET.csv", "attempts {} ID --at TIME"],
     "UNGRADED": ["grade {}"],
@@ -42,24 +43,33 @@ def export(
     scale: Annotated[bool, typer.Option("--scale", help="Scale marks to the column's maximum.")] = False,
     partial: Annotated[
         bool,
-        typer.Option("--partial", help="Export what is settled, and leave the others' cells as they are."),
+        typer.Option("--partial", help="Export what is settled, and leave the others' marks as they are."),
     ] = False,
+    allow_zeros: Annotated[
+        bool,
+        typer.Option("--allow-zeros", help="The download was whole, however many have handed in nothing."),
+    ] = False,
+    encoding: Encoding = None,
 ) -> None:
     """Fill one column of the LMS's grade file, and write the feedback zip and the tables."""
     from autograder.classroom.export.exporting import export_marks
+    from autograder.lms.recognition import read_grade_file
 
     if not into and (out or column or scale):
         raise CourseError("Give the LMS's grade file with --into: --out, --column and --scale are about it.")
     if out and out.is_dir():
         raise CourseError(f"{out} is a folder. Give --out a file's name, such as {out / f'{name}.csv'}.")
     with open_coursework(class_folder, name, imported=True) as coursework:
-        done = export_marks(coursework, into, out, heading=column, scale=scale, partial=partial)
+        file = read_grade_file(into, encoding) if into else None
+        done = export_marks(
+            coursework, file, out, heading=column, scale=scale, partial=partial, allow_zeros=allow_zeros
+        )
         if done.written:
             _show_settled(done)
         _show_open(done)
     if not done.written:
         raise CourseError(
-            "Nothing was exported. Settle the above, or pass --partial to leave their cells as they are."
+            "Nothing was exported. Settle the above, or pass --partial to leave their marks as they are."
         )
     marked = sum(outcome.mark is not None for outcome in done.outcomes)
     say(f"{name}: marks for {marked} of {len(done.outcomes)} students.")
@@ -69,6 +79,18 @@ def export(
         say(f"For a grade file to upload: {command(coursework.classroom, f'export {name} --into LMS.csv')}")
     if done.to_come:
         say(f"The totals do not yet include {', '.join(done.to_come)}.")
+    _show_steps(done)
+
+
+def _show_steps(done: "Export") -> None:
+    """What the TA must now do in the LMS."""
+    if not (done.column and done.upload and done.upload.steps):
+        return
+    file = done.column.file
+    steps = [*done.upload.steps, *([file.feedback_step()] if "Feedback to upload" in done.written else [])]
+    say(f"In {file.lms.title}, in this order:")
+    for number, step in enumerate(steps, 1):
+        say(f"  {number}. {step}")
 
 
 def _show_open(done: "Export") -> None:
@@ -83,10 +105,16 @@ def _show_open(done: "Export") -> None:
             f"Update the class with `{command(classroom, 'roster LMS.csv')}`. If one is still listed:\n"
             f"  {command(classroom, f'match {name} ID STUDENT')}   (or --nobody in place of STUDENT)",
         )
-    for status in (status for status in Status if status.is_open):
-        lines = [
-            f"{label(o.student)}: {o.remark}".removesuffix(": ") for o in done.outcomes if o.status is status
-        ]
+    waiting = [outcome for outcome in done.outcomes if outcome.status.is_open]
+    # A doubt about the whole download is explained once, under all the names.
+    doubts = Counter(outcome.remark for outcome in waiting if outcome.status is Status.DOUBTFUL)
+    shared = [doubt for doubt, count in doubts.items() if count > 1]
+    for doubt in shared:
+        names = (label(outcome.student) for outcome in waiting if outcome.remark == doubt)
+        say_list(Status.DOUBTFUL.heading, names, f"For each of them, {doubt}")
+    for status in Status:
+        listed = (o for o in waiting if o.status is status and o.remark not in shared)
+        lines = (f"{label(o.student)}: {o.remark}".removesuffix(": ") for o in listed)
         remedies = [command(classroom, words.format(name)) for words in REMEDIES.get(status.name, [])]
         say_list(status.heading, lines, f"Run: {'   or: '.join(remedies)}" if remedies else "")
 
@@ -99,23 +127,30 @@ def _show_settled(done: "Export") -> None:
     for status in (status for status in Status if not status.is_open):
         ordinary = status in (Status.MARKED, Status.IMPORTED, Status.NO_PROJECT)
         lines = [
-            f"{label(o.student)}: {'cell left as it was' if o.mark is None else number(o.mark)}"
+            f"{label(o.student)}: {'left as it is in the LMS' if o.mark is None else number(o.mark)}"
             + (f" ({o.remark})" if o.remark else "")
             for o in done.outcomes
             if o.status is status and (o.remark or not ordinary)
         ]
         say_list("Note" if status is Status.MARKED else status.heading, lines)
-    say_list(
-        "Marks that the file had, now changed",
-        (f"{label(s)}: {a} -> {b}" for s, (a, b) in done.overwritten.items()),
-    )
-    if done.column:
+    if done.column and done.upload:
+        changes = lambda marks: (f"{label(student)}: {a} -> {b}" for student, (a, b) in marks.items())
+        say_list("Marks that the file had, now changed", changes(done.upload.overwritten))
+        lms = done.column.file.lms.title
+        say_list(
+            f"Lowered to the column's maximum, since {lms} skips a mark above it",
+            changes(done.upload.capped),
+            "The tables keep the extra credit. To record it there too, give it a grade item of its own.",
+        )
         say_list(
             "Handed in, but not in this file",
-            (label(s) for s in done.column.without_row if s not in done.column.unpaired),
+            map(label, sorted({*done.column.without_row} - {*done.column.unpaired})),
         )
-        if any("".join(row).strip() for row in done.column.file.sheet.rows[: done.column.file.header]):
-            say("The file has rows above its header. They are kept, but an LMS will want them removed.")
+        say_list(
+            f"{lms} cannot return feedback on what they handed in",
+            map(label, done.undeliverable),
+            f"Send each their page from {marks.coursework.classroom.root / 'feedback'}",
+        )
     if not marks.due and any(o.receipt and o.receipt.handed_in for o in done.outcomes):
         set_due = command(marks.coursework.classroom, f"due {marks.name} TIME")
         say(f"No due time is set, so no time counted as late: {set_due}")

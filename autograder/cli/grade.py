@@ -8,6 +8,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from autograder.cli.common import (
     ClassFolder,
+    Encoding,
     Name,
     NoSandbox,
     RosterFile,
@@ -17,13 +18,15 @@ from autograder.cli.common import (
     open_coursework,
     say,
     say_list,
+    typed_time,
 )
 from autograder.cli.roster import enrol, show_unmatched
 from autograder.engine.sandbox import confinement
 from course.errors import CourseError
 
 if TYPE_CHECKING:
-    from autograder.classroom.store.folder import Coursework
+    from autograder.classroom.grading_run import GradingRun
+    from autograder.classroom.intake.collecting import Collected
 
 
 def grade(
@@ -39,6 +42,11 @@ def grade(
     class_folder: ClassFolder = Path(),
     student: Annotated[list[str] | None, typer.Option(metavar="ID", help="Grade only this student.")] = None,
     roster: RosterFile = None,
+    encoding: Encoding = None,
+    downloaded: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="When you downloaded the zip.", show_default="its own dates"),
+    ] = None,
     why: Why = "",
     force: Annotated[
         bool,
@@ -53,67 +61,52 @@ def grade(
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Collect submissions, grade what is new or changed, and write feedback."""
-    from autograder.classroom.intake.collecting import retry_unmatched, unmatched
-    from autograder.classroom.intake.roster import Roster
-    from autograder.classroom.term.appeals import keep_other_students_marks
+    from autograder.classroom.grading_run import GradingRun
     from autograder.lms.recognition import read_grade_file
 
+    if downloaded and not submissions:
+        raise CourseError("--downloaded says when a download was made, so give the download too.")
+    made = typed_time(downloaded) if downloaded else None
     with open_coursework(class_folder, name) as coursework:
-        classroom = coursework.classroom
         if not (no_sandbox or scheduler):
             confinement.require()
         if roster:
-            enrol(classroom, read_grade_file(roster))
-        if submissions:
-            _collect(coursework, submissions, student or [], why, force)
-        retry_unmatched(coursework)
-        chosen = sorted({Roster(classroom).find(each).id for each in student}) if student else None
-        if coursework.students():
-            options = {"force": force, "jobs": jobs, "scheduler": scheduler, "sandbox": not no_sandbox}
-            _grade_and_show(coursework, students=chosen, why=why, **options)
-        elif not unmatched(coursework):
-            raise CourseError(
-                f"Nobody has handed in {name} yet. Give the submissions: autograder grade {name} DOWNLOAD.zip"
-            )
-        if chosen and not submissions:
-            keep_other_students_marks(coursework)
+            enrol(coursework.classroom, read_grade_file(roster, encoding))
+        run = GradingRun(coursework, submissions, student or [], why, force, made)
+        try:
+            for collected in run.take_in():
+                _show_collected(collected)
+            if not coursework.students():
+                show_unmatched(coursework)
+            _grade_and_show(run, jobs=jobs, scheduler=scheduler, sandbox=not no_sandbox)
+        except KeyboardInterrupt:
+            go_on = command(coursework.classroom, f"grade {name}")
+            say(f"Stopped before the end. What was graded is kept. To go on: {go_on}")
+            raise
         show_unmatched(coursework)
 
 
-def _collect(coursework: "Coursework", source: Path, students: list[str], why: str, force: bool) -> None:
-    from autograder.classroom.intake.attempts import substitute
-    from autograder.classroom.intake.collecting import collect
-    from autograder.classroom.intake.roster import Roster
-
-    if len(students) == 1 and source.suffix.lower() == ".ipynb":
-        return substitute(coursework, Roster(coursework.classroom).find(students[0]).id, source, why)
-    collected = collect(coursework, source, force=force)
-    kind = "a folder a student" if collected.source == "folder" else f"from {collected.source.capitalize()}"
+def _show_collected(collected: "Collected") -> None:
     say(
-        f"{source.name} ({kind}): work from {collected.students}, of which {len(collected.new)} new and matched."
+        f"{collected.source.name} (from {collected.lms.title}): work from {collected.students}, "
+        f"of which {len(collected.new)} new and matched."
     )
     say_list("Not taken in, since nothing says whose they are", collected.loose)
+    if collected.from_test_account:
+        say("The Test Student's work was left out.")
 
 
-def _grade_and_show(coursework: "Coursework", **options: Any) -> None:
+def _grade_and_show(run: "GradingRun", **options: Any) -> None:
     """Grade behind a progress bar, and print the closing table."""
-    from autograder.classroom.feedback import refresh_feedback
-    from autograder.classroom.grading import grade_class
     from autograder.cli.closing import show_results
 
-    classroom, name = coursework.classroom, coursework.name
     columns = TextColumn("Grading"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     screen = console()
     with Progress(
         *columns, console=screen, transient=True, disable=not screen.is_terminal, refresh_per_second=4
     ) as bar:
-        task = bar.add_task(name, total=None)
-        progress = lambda done, total: bar.update(task, completed=done, total=total)
-        try:
-            summary = grade_class(coursework, progress=progress, **options)
-        except KeyboardInterrupt:
-            bar.stop()
-            say(f"Stopped. What was graded is kept. To go on: {command(classroom, f'grade {name}')}")
-            raise
-    refresh_feedback(coursework, summary.graded + summary.unchanged)
-    show_results(coursework, summary)
+        task = bar.add_task(run.coursework.name, total=None)
+        summary = run.grade(
+            progress=lambda done, total: bar.update(task, completed=done, total=total), **options
+        )
+    show_results(run.coursework, summary)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Why, command, open_class, say, say_list
+from autograder.cli.common import ClassFolder, Encoding, Why, command, open_class, say, say_list
 from course.errors import CourseError
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def import_(
         typer.Option(metavar="TITLE", help="The column of marks.", show_default="NAME, or one such as Score"),
     ] = None,
     withdraw: Annotated[bool, typer.Option("--withdraw", help="Remove an imported assignment.")] = False,
+    encoding: Encoding = None,
     why: Why = "",
 ) -> None:
     """Take in marks that were given elsewhere, such as a paper exam's."""
@@ -39,7 +40,10 @@ def import_(
         elif withdraw or file is None or out_of is None:
             raise CourseError("Give either the file of marks and --out-of POINTS, or --withdraw.")
         else:
-            _show(import_marks(classroom, name, file, out_of, heading=column, why=why), out_of)
+            _show(
+                import_marks(classroom, name, file, out_of, heading=column, encoding=encoding, why=why),
+                out_of,
+            )
 
 
 def _show(done: "Import", out_of: float) -> None:

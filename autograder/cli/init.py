@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.cli.common import RosterFile, command, say
+from autograder.cli.common import Encoding, RosterFile, command, say
 from autograder.cli.roster import enrol
 from autograder.engine.grader import Grader
 from autograder.engine.sandbox.confinement import why_unavailable
@@ -25,6 +25,7 @@ def init(
         list[str] | None, typer.Option(metavar="NAME", help="Take the newer version of this assignment.")
     ] = None,
     roster: RosterFile = None,
+    encoding: Encoding = None,
     time_zone: Annotated[
         str | None,
         typer.Option(metavar="ZONE", help="Such as America/Toronto.", show_default="this computer's"),
@@ -34,7 +35,7 @@ def init(
     from autograder.classroom.creation import create_class
     from autograder.lms.recognition import read_grade_file
 
-    students = read_grade_file(roster) if roster else None
+    students = read_grade_file(roster, encoding) if roster else None
     classroom, kept = create_class(
         folder, assignments or material.ASSIGNMENTS, update=update or (), time_zone=time_zone
     )

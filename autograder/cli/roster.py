@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Name, command, open_class, open_coursework, say, say_list
+from autograder.cli.common import (
+    ClassFolder,
+    Encoding,
+    Name,
+    command,
+    open_class,
+    open_coursework,
+    say,
+    say_list,
+)
 from course.errors import CourseError
 
 if TYPE_CHECKING:
@@ -20,6 +29,7 @@ def roster(
     ] = None,
     class_folder: ClassFolder = Path(),
     replace: Annotated[bool, typer.Option("--replace", help="Whoever is not in the file has left.")] = False,
+    encoding: Encoding = None,
 ) -> None:
     """List the students, or add those in a newer roster."""
     from autograder.classroom.intake.roster import Roster
@@ -27,24 +37,17 @@ def roster(
 
     with open_class(class_folder, only_reads=not file) as classroom:
         if file:
-            return enrol(classroom, read_grade_file(file), replace=replace)
+            return enrol(classroom, read_grade_file(file, encoding), replace=replace)
         for person in Roster(classroom).people.values():
             say(person.label + (", has left" if person.left else "" if person.listed else ", on no roster"))
 
 
 def enrol(classroom: "Classroom", file: "GradeFile", *, replace: bool = False) -> None:
-    from autograder.classroom.intake.roster import Roster
+    from autograder.classroom.intake.roster import enrol_file
 
-    with classroom.locked():
-        people = Roster(classroom)
-        before = set(people.people)
-        listed = {person.id for _, person in people.enrol(file)}
-        absent = [person for person in people.people.values() if person.id not in listed and not person.left]
-        for person in absent:
-            person.left = replace
-        people.save()
-    say(f"Students in {file.sheet.path.name}: {len(listed)}, of whom {len(listed - before)} new.")
-    say_list("Have left" if replace else "Not in that file, and kept", (person.label for person in absent))
+    done = enrol_file(classroom, file, replace=replace)
+    say(f"Students in {file.sheet.path.name}: {done.listed}, of whom {done.new} new.")
+    say_list("Have left" if replace else "Not in that file, and kept", (each.label for each in done.absent))
 
 
 def match(
@@ -55,7 +58,7 @@ def match(
     class_folder: ClassFolder = Path(),
 ) -> None:
     """Say whose work a namesake's or a stranger's is."""
-    from autograder.classroom.intake.collecting import match_account
+    from autograder.classroom.intake.unmatched import match_account
 
     if nobody == (student is not None):
         raise CourseError("Give either the student or --nobody.")
@@ -69,14 +72,16 @@ def match(
 
 
 def show_unmatched(coursework: "Coursework") -> None:
-    from autograder.classroom.intake.collecting import unmatched
     from autograder.classroom.intake.roster import Roster
+    from autograder.classroom.intake.unmatched import unmatched
 
-    classroom, name = coursework.classroom, coursework.name
-    people = Roster(classroom)
+    if not (waiting := unmatched(coursework)):
+        return
+    classroom, people = coursework.classroom, Roster(coursework.classroom)
     say_list(
         "Not matched to a student",
-        (held.problem(people) for held in unmatched(coursework)),
+        (held.problem(people) for held in waiting),
         f"The files are in {coursework.folder('unmatched')}. Settle each, or give a newer --roster:\n"
-        f"  {command(classroom, f'match {name} ACCOUNT STUDENT')}   (or --nobody in place of STUDENT)",
+        f"  {command(classroom, f'match {coursework.name} ACCOUNT STUDENT')}   (or --nobody in place of STUDENT)\n"
+        "Do not match a group's work to one member. Give `grade` a folder with a copy for each, and use --nobody.",
     )

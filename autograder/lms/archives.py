@@ -1,20 +1,23 @@
 """Unpacks a bulk download, within limits."""
 
+import errno
 import os
 import re
 import shutil
 import stat
+import struct
 import time
 import zipfile
+import zlib
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
-
-from bs4 import UnicodeDammit
 
 from course.errors import CourseError
 
 MAX_ENTRIES = 20_000
 MAX_GIGABYTES = 4  # unzipped
 UTF8_FLAG = 0x800
+UNICODE_PATH = 0x7075  # an extra field with the name in UTF-8, which Python reads only from 3.12 on
 
 
 def unpack(archive: Path, into: Path) -> dict[str, Path]:
@@ -34,17 +37,30 @@ def unpack(archive: Path, into: Path) -> dict[str, Path]:
                 stem, suffix = os.path.splitext(name)  # noqa: PTH122
                 files[f"{stem} ({number}){suffix}" if name in files else name] = path
             return files
-    except (CourseError, FileNotFoundError, PermissionError):
+    except CourseError:
         raise
     except Exception as error:  # each compression method has errors of its own
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise  # the disk's fault, such as being full, and not the zip's
         raise CourseError(f"{archive} cannot be unzipped ({error}). Download it again.") from None
 
 
 def _name(member: zipfile.ZipInfo) -> str:
-    name = member.filename
-    if not member.flag_bits & UTF8_FLAG:  # many tools write UTF-8 without saying so
-        name = UnicodeDammit(name.encode("cp437"), user_encodings=["utf-8", "cp437"]).unicode_markup or name
-    return name.replace("\\", "/")
+    name = member.orig_filename
+    if not member.flag_bits & UTF8_FLAG:
+        stored = name.encode("cp437")
+        with suppress(UnicodeDecodeError):  # many tools write UTF-8 without saying so
+            name = (_unicode_path(member.extra, stored) or stored).decode()
+    return name.partition("\0")[0].replace("\\", "/")
+
+
+def _unicode_path(extra: bytes, stored_name: bytes) -> bytes | None:
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        field, extra = extra[4 : 4 + size], extra[4 + size :]
+        if kind == UNICODE_PATH and field[:5] == struct.pack("<BL", 1, zlib.crc32(stored_name)):
+            return field[5:]
+    return None
 
 
 def _check(archive: Path, members: list[tuple[str, zipfile.ZipInfo]]) -> None:

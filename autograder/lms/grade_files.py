@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import ClassVar
 
+from autograder.lms.base import Lms
 from autograder.lms.names import bare_id, squashed
-from autograder.lms.sheets import Sheet
+from autograder.lms.sheets import Sheet, read_number
 from course.errors import CourseError
 
 ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+")
@@ -26,9 +27,41 @@ class Row:
     ids: dict[str, str]  # by kind, with the one that makes the best class id first
 
 
-class GradeFile:
-    """Headings are given squashed."""
+@dataclass(frozen=True)
+class RowFacts:
+    """What a grade file says about one student and one assignment. Times are in the class's zone."""
 
+    name: str = ""
+    excused: bool = False
+    assigned: bool = True  # Canvas can set an assignment for some students only
+    has_work: bool | None = None  # None if the file does not say who has handed in
+    times: list[datetime] = field(default_factory=list)  # of handing in; a file gives only the latest
+    due: datetime | None = None  # the student's own due time, such as an extension's end
+    remark: str = ""  # for the TA, such as that the work is a draft
+    doubt: str = ""  # why a zero for handing in nothing could be wrong
+
+
+@dataclass(frozen=True)
+class NewMark:
+    """A cell to upload."""
+
+    row: Row
+    label: str  # the student, as messages name them
+    points: float | None  # None to excuse the student
+    for_no_work: bool = False
+    penalized: bool = False  # for lateness
+
+    @property
+    def text(self) -> str:
+        return "EX" if self.points is None else f"{round(self.points, 2) + 0.0:g}"
+
+
+class GradeFile:
+    """Headings are compared in lower case, without spaces or punctuation: `Student ID` is `studentid`."""
+
+    lms: ClassVar[Lms] = Lms()
+    can_excuse = False  # whether an upload can excuse a student
+    takes_extra_credit = True  # whether a mark may be above the column's maximum
     ID_HEADINGS: ClassVar[dict[str, tuple[str, ...]]] = {
         "id": ("id", "studentid", "userid"),
         "username": ("username", "login", "loginid", "netid"),
@@ -43,21 +76,25 @@ class GradeFile:
         self.sheet, self.header = sheet, header
         self.headings = [sheet.cell(header, column) for column in range(len(sheet.rows[header]))]
         self._squashed = [squashed(heading) for heading in self.headings]
+        self._columns = {heading: column for column, heading in reversed(list(enumerate(self._squashed)))}
 
     def recognized(self) -> bool:
         return bool(self.id_columns()) or any(
             self.find(each) is not None for each in (self.NAME, self.LAST_NAME)
         )
 
-    def known_headings(self) -> int:
-        return len(self._telling(self.header, self.id_columns().values()))
-
     def find(self, headings: Iterable[str]) -> int | None:
-        return next((self._squashed.index(each) for each in headings if each in self._squashed), None)
+        return next((self._columns[each] for each in headings if each in self._columns), None)
 
     def id_columns(self) -> dict[str, int]:
         found = {kind: self.find(headings) for kind, headings in self.ID_HEADINGS.items()}
         return {kind: column for kind, column in found.items() if column is not None}
+
+    @cached_property
+    def identity_columns(self) -> list[int]:
+        """The columns that hold an id or a name."""
+        names = map(self.find, (self.NAME, self.FIRST_NAME, self.LAST_NAME))
+        return [column for column in (*self.id_columns().values(), *names) if column is not None]
 
     @cached_property
     def body(self) -> list[int]:
@@ -76,7 +113,7 @@ class GradeFile:
                     f"{self.sheet.where(index)} has more cells than the header. "
                     f"A cell that holds {self.sheet.delimiter!r} must be in quotes."
                 )
-            if any("\n" in self.sheet.rows[index][c].strip() for c in self._telling(index, columns.values())):
+            if any("\n" in self.sheet.raw(index, column).strip() for column in self.identity_columns):
                 raise CourseError(
                     f"{self.sheet.where(index)} has a name or id of several lines. Is a quote left open?"
                 )
@@ -85,10 +122,10 @@ class GradeFile:
                 found.append(row)
         return found
 
-    def _telling(self, index: int, ids: Iterable[int]) -> list[int]:
-        """The cells of a row that tell who it is."""
-        names = map(self.find, (self.NAME, self.FIRST_NAME, self.LAST_NAME))
-        return [c for c in (*ids, *names) if c is not None and c < len(self.sheet.rows[index])]
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether its rows say nothing by which a person could be known."""
+        return False
 
     def _id(self, index: int, column: int) -> str:
         value = bare_id(self.sheet.cell(index, column))
@@ -114,7 +151,7 @@ class GradeFile:
 
     def grade_columns(self) -> dict[int, str]:
         """The columns that can take a mark, each with the title of its assignment."""
-        taken = self._telling(self.header, self.id_columns().values())
+        taken = self.identity_columns
         return {column: title for column, title in enumerate(self.headings) if title and column not in taken}
 
     def column_for(self, assignment: str, heading: str | None = None) -> int:
@@ -144,12 +181,34 @@ class GradeFile:
         """What the LMS takes this column to be out of."""
         return None
 
-    def is_excused(self, row: Row, column: int) -> bool:
-        return False
+    def refuse_unusable(self, column: int) -> None:
+        """Raise a CourseError if the LMS would import no marks into this column."""
 
-    def time(self, row: Row) -> datetime | None:
-        """When the student last handed in, if the file says."""
-        return None
+    def facts(self, row: Row, column: int) -> RowFacts:
+        return RowFacts(row.name)
+
+    def section(self, row: Row) -> str:
+        return self.sheet.cell(row.index, self.find(["section", "sections"]))
+
+    def upload(self, column: int, marks: list[NewMark]) -> bytes:
+        """The file to give to the LMS. A plain roster is the staff's own, so all else in it stays as it was."""
+        decimal_mark = self.decimal_mark()
+        for mark in marks:
+            if read_number(self.sheet.cell(mark.row.index, column)) != read_number(mark.text):
+                self.sheet.put(mark.row.index, column, mark.text.replace(".", decimal_mark))
+        return self.sheet.encode(self.sheet.rows)
+
+    def upload_steps(self, column: int, marks: list[NewMark]) -> list[str]:
+        """What the TA must do in the LMS, in order, for these marks to arrive."""
+        return []
+
+    def feedback_step(self) -> str:
+        """How the TA then uploads the feedback."""
+        return ""
+
+    def feedback_prefix(self, row: Row) -> str:
+        """How a file's name must start to reach this student, if the row alone tells that."""
+        return ""
 
     def decimal_mark(self) -> str:
         """That of the numbers in the file. With none, semicolons are the sign of a decimal comma."""

@@ -1,12 +1,14 @@
 """When two spellings of a name, an id or a heading are the same."""
 
 import re
+from functools import lru_cache
 
 from anyascii import anyascii
 
 
-def words(text: str) -> list[str]:
-    return re.findall(r"[a-z0-9]+", anyascii(text).lower().replace("'", ""))
+@lru_cache(maxsize=20_000)  # each name is compared many times
+def words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[a-z0-9]+", anyascii(text).lower().replace("'", "")))
 
 
 def squashed(text: str) -> str:

@@ -194,12 +194,12 @@ class Assistant:
     def classroom(self):
         return Classroom(self.root)
 
-    def run(self, words, *paths, fails=False):
+    def run(self, words, *paths, fails=False, exits=0):
         """What a command prints. Each `{}` in it stands for a path."""
         arguments = shlex.split(words.format(*(shlex.quote(str(path)) for path in paths)))
         place = [] if arguments[0] in ("init", "demo") else ["--class", str(self.root)]
         result = CliRunner().invoke(app, arguments + place, catch_exceptions=False)
-        assert result.exit_code == int(fails), result.output
+        assert result.exit_code == (exits or int(fails)), result.output
         return result.output
 
     def zip(self, entries, name="download.zip"):
@@ -221,12 +221,12 @@ class Assistant:
         return self.save(self.lms.rows(pupils, uploads, **options))
 
     def export(self, options="", name="hw1", column=0):
-        """The exported marks by username. What was printed is in `said`."""
+        """Each username's cell once the upload is laid over the download. What was printed is in `said`."""
         out = self.folder / "out.csv"
         self.said = self.run(
             f"export {name} --into {{}} --out {{}} {options}", self.folder / "grades.csv", out
         )
-        return self.lms.marks(read_rows(out), column)
+        return self.lms.marks(read_rows(self.folder / "grades.csv"), column) | self.lms.marks(read_rows(out))
 
     def refused(self, options="", name="hw1"):
         """What an export says that must stop and write nothing."""

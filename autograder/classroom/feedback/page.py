@@ -21,7 +21,6 @@ from autograder.classroom.store.questions import Question, questions
 from autograder.classroom.store.records import read_record
 from autograder.classroom.store.rubric import Item, Rubric
 from autograder.classroom.store.submissions import TIMESTAMP
-from autograder.classroom.term.decisions import read_decisions
 from autograder.classroom.term.lateness import lateness
 from autograder.classroom.term.outcomes import Marks, Status, StudentOutcome
 from autograder.classroom.wording import number
@@ -84,7 +83,6 @@ class FeedbackPages:
         self._marks, self._coursework = marks, marks.coursework
         self._questions = questions(marks.assignment)
         self._people = Roster(marks.coursework.classroom).people
-        self._extensions = read_decisions(marks.coursework.classroom).on(marks.name).extensions
         self._tests = tests_fingerprint(marks.coursework)
         self._judged: dict[str, dict[str, tuple[Rubric, StoredAnswer]]] = {}
         judgements = Judgements(marks.gradebook, marks.name)
@@ -182,7 +180,7 @@ class FeedbackPages:
                 return f"{counts}, since the work was late ({outcome.remark})."
             return f"{counts}, as set by the course staff." if outcome.status is Status.SET else ""
         assert outcome.receipt
-        late = lateness(settings, self._marks.due, self._extensions.get(outcome.student), outcome.receipt)
+        late = lateness(settings, self._marks.due, self._marks.extension(outcome.student), outcome.receipt)
         if late.penalty(settings) != 0:
             return f"Your mark is not final. The work was late ({late.remark}), and the penalty is still to come."
         return "" if outcome.status in (Status.UNMARKED, Status.UNREADABLE) else "Your mark is not final."

@@ -1,7 +1,7 @@
 """A student's attempts at one assignment. Each folder carries its receipt, so the two move together."""
 
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC
 from pathlib import Path, PurePosixPath
 
 from autograder.classroom.store.folder import Coursework
@@ -28,7 +28,17 @@ class StoredAttempt:
     receipt: Receipt
 
     def amend(self, receipt: Receipt) -> None:
-        store(self.folder / RECEIPT, receipt, Receipt)
+        if receipt != self.receipt:
+            store(self.folder / RECEIPT, receipt, Receipt)
+
+    def update(self, receipt: Receipt) -> None:
+        """Take what another download says of the same attempt, unless that download is the older one.
+
+        Canvas, for one, drops its LATE when an extension is entered there.
+        """
+        known = self.receipt
+        if not (known.zip_date and receipt.zip_date and receipt.zip_date < known.zip_date):
+            self.amend(replace(receipt, time=known.time, time_by_hand=known.time_by_hand))
 
 
 def stored_attempt(folder: Path) -> StoredAttempt:
@@ -45,7 +55,9 @@ def current_attempt(coursework: Coursework, student: str) -> StoredAttempt | Non
 
 
 def other_attempts(coursework: Coursework, student: str) -> list[StoredAttempt]:
-    folders = [path for path in coursework.attempts(student).glob("*") if path.name.isdecimal()]
+    if not (parent := coursework.attempts(student)).is_dir():
+        return []
+    folders = [path for path in parent.iterdir() if path.name.isdecimal()]
     return [stored_attempt(folder) for folder in sorted(folders, key=lambda path: int(path.name))]
 
 
@@ -62,8 +74,8 @@ def receive(coursework: Coursework, student: str, attempt: Attempt) -> bool:
     top = max((kept.receipt.rank for kept in alike), default=receipt.rank)
     twins = [kept for kept in alike if kept.receipt.identity == receipt.identity]
     if newest := [kept for kept in twins if kept.receipt.rank == top <= receipt.rank]:
-        for kept in newest:  # Canvas drops its LATE when an extension is entered there
-            kept.amend(replace(receipt, time=kept.receipt.time, time_by_hand=kept.receipt.time_by_hand))
+        for kept in newest:
+            kept.update(receipt)
         return False
     if twins and receipt.rank <= top:
         return False
@@ -78,7 +90,8 @@ def receive(coursework: Coursework, student: str, attempt: Attempt) -> bool:
 
 def substitute(coursework: Coursework, student: str, file: Path, why: str) -> None:
     """Put a mended or emailed file in place of the attempt that counts, whose time it keeps."""
-    current = current_attempt(coursework, student)
+    # If a kill came between two renames, the attempt to replace is the last that was set aside.
+    current = next(reversed(all_attempts(coursework, student)), None)
     receipt = current.receipt if current else Receipt(FOLDER, student)
     time = receipt.time and coursework.settings.in_zone(receipt.time)
     files = _with_the_rest(file, files_in(current.folder) if current else {}, coursework.settings.limits)
@@ -114,17 +127,3 @@ def restore(coursework: Coursework, student: str, number: int) -> None:
     if current.is_dir():
         current.rename(next_numbered(chosen.parent))
     chosen.rename(current)
-
-
-def note_time(coursework: Coursework, student: str, time: datetime) -> bool:
-    """Give Moodle's newest attempt the worksheet's time. False if that is of an attempt not yet collected."""
-    alike = [kept for kept in all_attempts(coursework, student) if kept.receipt.source == "moodle"]
-    newest = [kept for kept in alike if kept.receipt.rank == max(each.receipt.rank for each in alike)]
-    moment = coursework.settings.in_zone(time)
-    if any(
-        kept.receipt.collected and kept.receipt.collected < moment <= datetime.now(UTC) for kept in newest
-    ):
-        return False
-    for kept in newest:
-        kept.amend(replace(kept.receipt, time=time))
-    return True

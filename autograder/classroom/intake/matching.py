@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from autograder.classroom.intake.roster import Person, Roster
-from autograder.lms.names import squashed, words
-from autograder.lms.receipts import FOLDER, Receipt
+from autograder.lms.names import words
+from autograder.lms.receipts import FOLDER, LOOSE, Receipt
+from autograder.lms.recognition import LMSS, lms_of
 
 
 @dataclass(frozen=True)
@@ -17,26 +18,47 @@ class Match:
         return self.candidates[0] if len(self.candidates) == 1 else None
 
 
-def account_key(receipt: Receipt) -> tuple[str, str]:
-    """Brightspace's numbers are undocumented, so one is trusted only together with the same name."""
-    suffix = f" {squashed(receipt.name)}" if receipt.source == "brightspace" else ""
-    return receipt.source, receipt.account + suffix
+def remember_account(roster: Roster, person: Person, receipt: Receipt) -> None:
+    """From now on, work from this account is this person's."""
+    for key in lms_of(receipt).keys(receipt):
+        roster.link(person, receipt.source, key)
 
 
 def match(roster: Roster, receipt: Receipt) -> Match:
-    if known := roster.with_key(*account_key(receipt)):
+    lms = lms_of(receipt)
+    if known := _by_id(roster, receipt):
         return Match(known, by_id=True)
-    if receipt.source == FOLDER:
-        exact = [roster.people[receipt.account]] if receipt.account in roster.people else []
-        if known := exact or (roster.with_key("id", receipt.account) if roster.is_given else []):
-            return Match(known, by_id=True)
-    if not roster.is_given and receipt.source != "moodle":
+    if (
+        receipt.source == LOOSE
+        or lms.is_anonymous(receipt)
+        or not (roster.is_given or lms.renumbers_students)
+    ):
         return Match([])
     named = roster.named(receipt.name)
-    if receipt.source == "canvas" and all("canvas" in person.kinds() for person in named):
-        return Match([])  # someone with another Canvas id is another person
-    if receipt.source == "brightspace" and not named:
+    if lms.number_is_personal and all(receipt.source in person.kinds() for person in named):
+        return Match([])  # someone with another number is another person
+    if lms.username_before_name and not named:
         username, _, rest = receipt.name.partition(" ")
         agrees = lambda person: not person.name or set(words(rest)) & set(words(person.name))
         return Match(list(filter(agrees, roster.with_key("username", username))), by_id=True)
     return Match(named)
+
+
+def lacking_names(roster: Roster, receipt: Receipt) -> str:
+    """If this work could be matched by name alone, but the roster has no names, a sentence that says so."""
+    if receipt.source not in LMSS or any(person.name for person in roster.people.values() if person.listed):
+        return ""
+    return f"the roster has no names, and the download gives only names. {lms_of(receipt).advice_on_names}"
+
+
+def _by_id(roster: Roster, receipt: Receipt) -> list[Person]:
+    lms, source, account = lms_of(receipt), receipt.source, receipt.account
+    if known := roster.with_key(source, lms.keys(receipt)[0]):
+        return known
+    if source == FOLDER and account in roster.people:
+        return [roster.people[account]]
+    if source == FOLDER:
+        return roster.with_key("id", account) if roster.is_given else []
+    if receipt.school_id:
+        return roster.with_key("id", receipt.school_id)
+    return [person for person in roster.with_key(source, account) if lms.has_name(receipt, person.name)]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from nbgrader import api
@@ -10,11 +11,15 @@ from autograder.classroom.store.folder import Classroom
 from autograder.classroom.store.json_files import load, store
 from autograder.lms.grade_files import GradeFile, Row
 from autograder.lms.names import id_key, name_forms, squashed, words
+from autograder.lms.recognition import LMSS
 from course.errors import CourseError
 
 FILE_NAME = "roster.json"
 # A roster's `id` may be an LMS's username or student number, so these are compared with each other.
 SCHOOL_KINDS = ("id", "username", "number", "email")
+# The LMSs' own numbers: those that stand for one student, and those that last for one assignment only.
+PERSONAL_KINDS = [source for source, lms in LMSS.items() if lms.number_is_personal]
+TEMPORARY_KINDS = {source for source, lms in LMSS.items() if lms.renumbers_students}
 
 
 @dataclass
@@ -37,6 +42,8 @@ class Roster:
     def __init__(self, classroom: Classroom) -> None:
         self._classroom = classroom
         self.people: dict[str, Person] = {}
+        self.is_given = False  # whether any roster has been read, as against only work handed in
+        self._taken: set[str] = set()  # ids in lower case, since some disks ignore case
         self._by_key: dict[tuple[str, str], set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
         for person in load(classroom.root / FILE_NAME, list[Person]) or []:
@@ -44,10 +51,6 @@ class Roster:
         for folder in sorted(classroom.root.glob("submitted/[!.]*/")):
             if folder.is_dir() and folder.name not in self.people:
                 self._index(Person(folder.name))
-
-    @property
-    def is_given(self) -> bool:
-        return any(person.listed for person in self.people.values())
 
     def save(self) -> None:
         store(self._classroom.root / FILE_NAME, list(self.people.values()), list[Person])
@@ -64,6 +67,8 @@ class Roster:
 
     def _index(self, person: Person) -> None:
         self.people[person.id] = person
+        self.is_given |= person.listed
+        self._taken.add(person.id.lower())
         for kind, value in person.keys or [("id", person.id)]:
             self._by_key[_key(kind, value)].add(person.id)
         for form in name_forms(person.name or person.id):
@@ -84,7 +89,8 @@ class Roster:
     def find(self, typed: str) -> Person:
         """The student whom a TA means by an id, an address or a full name."""
         exact = [self.people[typed]] if typed in self.people else []
-        found = exact or self.with_key("id", typed) or self.named(typed) or self.with_key("canvas", typed)
+        found = exact or self.with_key("id", typed) or self.named(typed)
+        found = found or [person for kind in PERSONAL_KINDS for person in self.with_key(kind, typed)]
         if len(found) > 1:
             raise CourseError(f"{typed} could be {' or '.join(p.label for p in found)}. Give the id.")
         if not found:
@@ -93,7 +99,7 @@ class Roster:
 
     def add(self, wanted: str, name: str = "") -> Person:
         """A new person, under this id or, if it is taken, under a numbered one."""
-        taken = {each.lower() for each in self.people}
+        taken = self._taken
         options = (wanted if number == 1 else f"{wanted}-{number}" for number in range(1, len(taken) + 2))
         person = Person(next(option for option in options if option.lower() not in taken), name)
         self._index(person)
@@ -112,6 +118,7 @@ class Roster:
     def merge(self, kept: Person, twin: Person) -> None:
         """Make two entries one person, under the first one's id."""
         del self.people[twin.id]
+        self._taken.discard(twin.id.lower())
         kept.name, kept.listed = twin.name or kept.name, kept.listed or twin.listed
         for kind, value in [*twin.keys, ("id", twin.id)]:
             self.link(kept, kind, value)
@@ -124,7 +131,7 @@ class Roster:
         open_names = Counter(min(name_forms(r.name), default="") for r in file.students if not by_id[r.index])
         for row in file.students:
             unique = open_names[min(name_forms(row.name), default="")] == 1
-            if not by_id[row.index] and (person := self._by_name_alone(row, set(claimed), unique)):
+            if not by_id[row.index] and (person := self._by_name_alone(row, claimed, unique)):
                 by_id[row.index] = person
                 claimed[person.id] += 1
         if twice := [student for student, count in claimed.items() if count > 1]:
@@ -145,9 +152,9 @@ class Roster:
             raise CourseError(f"{file.sheet.where(row.index)} has the ids of both {owners}.")
         return next(iter(found.values()), None)
 
-    def _by_name_alone(self, row: Row, claimed: set[str], unique: bool) -> Person | None:
-        # Someone with another id of the same kind is a namesake. Moodle numbers people anew for each assignment.
-        possible = lambda p: p.id not in claimed and not (p.kinds() & row.ids.keys()) - {"moodle"}
+    def _by_name_alone(self, row: Row, claimed: Container[str], unique: bool) -> Person | None:
+        # Someone with another id of the same kind is a namesake, unless such ids last for one assignment only.
+        possible = lambda p: p.id not in claimed and not (p.kinds() & row.ids.keys()) - TEMPORARY_KINDS
         namesakes = list(filter(possible, self.named(row.name)))
         mailbox = row.ids.get("email", "").partition("@")[0]
         by_mailbox = [
@@ -155,6 +162,28 @@ class Roster:
         ]
         found = by_mailbox or (namesakes if unique and len(self.named(row.name)) == 1 else [])
         return found[0] if len(found) == 1 else None
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    listed: int
+    new: int
+    absent: list[Person]  # in the class, but not in the file
+
+
+def enrol_file(classroom: Classroom, file: GradeFile, *, replace: bool = False) -> Enrolment:
+    """Add a file's students to the roster. With `replace`, the others have left."""
+    with classroom.locked():
+        roster = Roster(classroom)
+        before = set(roster.people)
+        listed = {person.id for _, person in roster.enrol(file)}
+        if file.is_anonymous and not listed & before:
+            raise CourseError(f"{file.sheet.path} does not say who anyone is. {file.lms.advice_on_names}")
+        absent = [person for person in roster.people.values() if person.id not in listed and not person.left]
+        for person in absent:
+            person.left = replace
+        roster.save()
+    return Enrolment(len(listed), len(listed - before), absent)
 
 
 def _key(kind: str, value: str) -> tuple[str, str]:

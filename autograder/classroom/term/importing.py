@@ -30,7 +30,14 @@ class Import:
 
 
 def import_marks(
-    classroom: Classroom, name: str, path: Path, out_of: float, *, heading: str | None = None, why: str = ""
+    classroom: Classroom,
+    name: str,
+    path: Path,
+    out_of: float,
+    *,
+    heading: str | None = None,
+    encoding: str | None = None,
+    why: str = "",
 ) -> Import:
     """Add a file's marks to those imported before. If any row is faulty, nothing changes."""
     if not 0 < out_of < math.inf:
@@ -38,7 +45,7 @@ def import_marks(
     with classroom.locked():
         _refuse_bad_name(classroom, name)
         coursework, roster = Coursework(classroom, name), Roster(classroom)
-        sheet = read_mark_sheet(coursework, roster, path, out_of, heading)
+        sheet = read_mark_sheet(coursework, roster, path, out_of, heading, encoding)
         earlier = read_imported(coursework) or Imported(out_of)
         if earlier.out_of != out_of and (others := earlier.marks.keys() - sheet.marks.keys()):
             raise CourseError(

@@ -8,6 +8,7 @@ from autograder.classroom.store.settings import Settings
 from autograder.classroom.term.arithmetic import late_penalty
 from autograder.classroom.term.decisions import Extension
 from autograder.lms.receipts import Receipt
+from autograder.lms.recognition import lms_of
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,13 @@ def lateness(
             return Lateness()
         days = max(1, math.ceil((time - limit) / timedelta(days=1)))
         return Lateness(days, f"handed in {settings.show(time)}, due {settings.show(limit)}")
+    lms = lms_of(receipt)
     if receipt.late and extension:
-        return Lateness(0, "marked LATE by Canvas, which gives no time, and taken to be within the extension")
+        return Lateness(
+            0, f"marked LATE by {lms.title}, which gives no time, and taken to be within the extension"
+        )
     if receipt.late:
-        return Lateness(None, "marked LATE by Canvas")
+        return Lateness(None, f"marked LATE by {lms.title}")
     return Lateness(
-        0, "no time is known, so it counts as on time" if limit and receipt.source != "canvas" else ""
+        0, "no time is known, so it counts as on time" if limit and not lms.flags_late_work else ""
     )

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.classroom.intake.roster import Person, Roster
+from autograder.classroom.intake.roster import TEMPORARY_KINDS, Person, Roster
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.imported import ImportedMark
 from autograder.classroom.wording import number
@@ -33,10 +33,15 @@ class _RowError(Exception):
 
 
 def read_mark_sheet(
-    coursework: Coursework, roster: Roster, path: Path, out_of: float, heading: str | None = None
+    coursework: Coursework,
+    roster: Roster,
+    path: Path,
+    out_of: float,
+    heading: str | None = None,
+    encoding: str | None = None,
 ) -> MarkSheet:
     """Raises one error that lists every faulty row, so that they can all be mended at once."""
-    file = read_grade_file(path)
+    file = read_grade_file(path, encoding)
     column = _chosen_column(file, heading) if heading else _marks_column(file, coursework)
     _refuse_another_maximum(file, column, out_of)
     ids_are_known = any(_with_ids(roster, row) for row in file.students)
@@ -112,7 +117,7 @@ def _refuse_another_maximum(file: GradeFile, column: int, out_of: float) -> None
 
 def _with_ids(roster: Roster, row: Row) -> list[Person]:
     # Moodle numbers its participants anew for each assignment, so that number identifies nobody here.
-    ids = [(kind, value) for kind, value in row.ids.items() if kind != "moodle"]
+    ids = [(kind, value) for kind, value in row.ids.items() if kind not in TEMPORARY_KINDS]
     found = {person.id: person for kind, value in ids for person in _with_id(roster, kind, value)}
     return list(found.values())
 
@@ -127,7 +132,7 @@ def _student(roster: Roster, row: Row, ids_are_known: bool) -> Person:
     # A column headed `Student` may hold ids as well as names.
     by_name = (roster.named(row.name) or _with_id(roster, "id", row.name)) if row.name else []
     typed = " ".join(filter(None, [*row.ids.values(), row.name]))
-    has_id = bool(row.ids.keys() - {"moodle"})
+    has_id = bool(row.ids.keys() - TEMPORARY_KINDS)
     found = by_id if has_id and ids_are_known else by_name
     if not found:
         raise _RowError(f"{typed} is not in this class" + (", by that id" if by_name else ""))

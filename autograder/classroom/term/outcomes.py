@@ -8,19 +8,18 @@ from functools import cached_property
 from nbgrader import api
 
 from autograder.classroom.grading import files_fingerprint, tests_fingerprint
-from autograder.classroom.intake.attempts import all_attempts, current_attempt, other_attempts
-from autograder.classroom.intake.collecting import unmatched
-from autograder.classroom.intake.matching import match
+from autograder.classroom.intake.evidence import Evidence
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.gradebook import NO_MARKS, StoredMarks, class_marks, due_time
 from autograder.classroom.store.imported import Imported, read_imported
 from autograder.classroom.store.records import read_record
 from autograder.classroom.term.arithmetic import after_penalty
-from autograder.classroom.term.decisions import read_decisions
+from autograder.classroom.term.decisions import Extension, read_decisions
 from autograder.classroom.term.lateness import deadline, lateness
 from autograder.classroom.wording import number, question_name
-from autograder.lms.receipts import FOLDER, Receipt
+from autograder.lms.receipts import Receipt
+from autograder.lms.recognition import lms_of
 from autograder.results import Result
 from course.checks.notebooks.master import Assignment
 
@@ -42,7 +41,7 @@ class Status(Enum):
     NOT_ENTERED = "no mark entered"
     UNCOLLECTED = "newest attempt not collected"
     AWAITED = "may have handed in since the last download"
-    UNTIMED = "time unknown until exported into Moodle's worksheet"
+    UNTIMED = "time unknown until exported into a newly downloaded worksheet"
     UNGRADED = "not graded"
     UNREADABLE = "unreadable"
     UNMARKED = "awaits marking"
@@ -98,8 +97,8 @@ class Marks:
         }
         self.points = self._imported.out_of if self._imported else sum(self.questions.values())
         self.due = due_time(coursework, gradebook)
-        self.unmatched = unmatched(coursework)
-        self._claimed = {p.id for held in self.unmatched for p in match(roster, held.receipt).candidates}
+        self.evidence = Evidence(coursework, roster)
+        self.unmatched = self.evidence.unmatched
         self._decisions = read_decisions(coursework.classroom)
         self._decided = self._decisions.on(self.name)
         self._excused = set(self._decided.excused)
@@ -110,17 +109,13 @@ class Marks:
         return self.coursework.assignment
 
     @cached_property
-    def _handed_in_by(self) -> set[str]:
-        return set(self.coursework.students())
-
-    @cached_property
     def _stored(self) -> dict[str, StoredMarks]:
         return class_marks(self.gradebook, self.name)
 
     @property
     def is_collected(self) -> bool:
         """Whether any student's work has come in, or marks have been imported."""
-        return bool(self._imported or self._handed_in_by)
+        return bool(self._imported or self.evidence.handed_in_by)
 
     @property
     def has_begun(self) -> bool:
@@ -132,8 +127,8 @@ class Marks:
             return StudentOutcome(student, *self._imported_verdict(student, self._imported))
         marked = self._stored.get(student, NO_MARKS)
         outcome, files, tests = StudentOutcome(student, stored=marked), "", ""
-        if student in self._handed_in_by and (attempt := current_attempt(self.coursework, student)):
-            outcome.receipt = attempt.receipt
+        outcome.receipt = self.evidence.receipt(student)
+        if outcome.receipt:
             files = files_fingerprint(self.coursework, student)
             record = read_record(self.coursework, student)
             scores = marked.scores
@@ -143,9 +138,32 @@ class Marks:
                 named = {question_name(key, self.name): score for key, score in scores.items()}
                 outcome.result, outcome.scores = record.result, {q: named.get(q) for q in self.questions}
         outcome.status, outcome.mark, outcome.remark = (
-            self._ruled(outcome, files) or self._absent(outcome) or self._handed_in(outcome, marked, tests)
+            self._ruled(outcome, files)
+            or self._uncollected(student)
+            or self._absent(outcome)
+            or self._handed_in(outcome, marked, tests)
         )
         return outcome
+
+    def extension(self, student: str) -> Extension | None:
+        """The one granted here or the one that the LMS's file shows, whichever ends later."""
+        settings, granted = self.coursework.settings, self._decided.extensions.get(student)
+        in_lms = self.evidence.facts_on(student).due
+        if not in_lms or (not self.due and student in self.evidence.handed_in_by):  # then nothing is late
+            return granted
+        limit = deadline(settings, self.due, granted)
+        return granted if limit and limit >= settings.in_zone(in_lms) else Extension(in_lms)
+
+    def is_excused(self, student: str) -> bool:
+        facts = self.evidence.facts.get(student)
+        # Version 0.1 kept the LMS's excusals among the decisions.
+        return facts.excused or not facts.assigned if facts else student in self._excused
+
+    def _uncollected(self, student: str) -> Verdict | None:
+        if self.evidence.is_interrupted:
+            return Status.UNCOLLECTED, None, "the collection was interrupted"
+        remark = self.evidence.uncollected_work(student)
+        return None if remark is None else (Status.UNCOLLECTED, None, remark)
 
     def _imported_verdict(self, student: str, imported: Imported) -> Verdict:
         mark, adjusted = imported.marks.get(student), self._decided.marks.get(student)
@@ -167,8 +185,12 @@ class Marks:
     def _ruled(self, outcome: StudentOutcome, files: str) -> Verdict | None:
         """The verdict if a decision of the staff settles it, whatever the answers are worth."""
         student, is_project = outcome.student, self.name == self.coursework.settings.project
-        if student in self._excused:
-            return Status.EXCUSED, None, ""
+        if self.is_excused(student):
+            return (
+                Status.EXCUSED,
+                None,
+                "" if self.evidence.facts_on(student).assigned else "not set for them",
+            )
         if self._decisions.projects.get(student) == self.name:
             return Status.REPLACED, None, ""
         if is_project and student not in self._decisions.projects:
@@ -177,43 +199,46 @@ class Marks:
             if ruling.files == files:
                 return Status.SET, ruling.points, ""
             return Status.DOUBTFUL, None, "the whole mark was set before this attempt came: `adjust` it again"
-        if student in self._claimed:
+        if student in self.evidence.claimants:
             return Status.UNMATCHED, None, ""
         return None
 
     def _absent(self, outcome: StudentOutcome) -> Verdict | None:
         if outcome.receipt:
             return None
-        if other_attempts(self.coursework, outcome.student):  # a kill came between two renames
+        if self.evidence.attempts(outcome.student):  # a kill came between two renames
             return Status.DOUBTFUL, None, "no attempt counts: choose one with `attempts --use`"
-        settings, extension = self.coursework.settings, self._decided.extensions.get(outcome.student)
+        settings, extension = self.coursework.settings, self.extension(outcome.student)
         if limit := deadline(settings, self.due, extension):
             if limit > datetime.now(UTC):
                 return Status.EXTENDED if extension else Status.NOT_DUE, None, f"until {settings.show(limit)}"
-            if self._last_download and self._last_download < limit:
+            if (last_download := self.evidence.last_download) and last_download < limit:
                 return Status.AWAITED, None, f"had until {settings.show(limit)}"
         if self.unmatched:
             return Status.MISSING, None, "no zero until all work is matched"
-        if not self._handed_in_by:  # marks are entered by hand, so a lack of work says nothing
+        if not self.evidence.handed_in_by:  # marks are entered by hand, so a lack of work says nothing
             return Status.NOT_ENTERED, None, ""
+        if doubt := self.evidence.doubt_about_zero(outcome.student):
+            return Status.DOUBTFUL, None, doubt
         return Status.MISSING, 0.0, ""
-
-    @cached_property
-    def _last_download(self) -> datetime | None:
-        """When a download from the LMS was last taken in. It holds nothing handed in after that."""
-        receipts = [kept.receipt for s in self._handed_in_by for kept in all_attempts(self.coursework, s)]
-        return max((r.collected for r in receipts if r.collected and r.source != FOLDER), default=None)
 
     def _handed_in(self, outcome: StudentOutcome, marked: StoredMarks, tests: str) -> Verdict:
         assert outcome.receipt
-        settings, extension = self.coursework.settings, self._decided.extensions.get(outcome.student)
+        settings, extension = self.coursework.settings, self.extension(outcome.student)
         late = lateness(settings, self.due, extension, outcome.receipt)
-        penalty, remarks = late.penalty(settings), [late.remark]
+        lms, facts = lms_of(outcome.receipt), self.evidence.facts_on(outcome.student)
+        penalty, remarks = late.penalty(settings), [late.remark, facts.remark]
+        if facts.due and extension and extension.until == facts.due:
+            remarks.append(f"had until {settings.show(facts.due)} in {lms.title}")
         if penalty is None and outcome.receipt.handed_in:
             return Status.DOUBTFUL, None, f"to count the days late, set {self.name}'s due time with `due`"
         if penalty is None:
-            return Status.DOUBTFUL, None, "Canvas says LATE but not when: give the time with `attempts --at`"
-        if self.due and outcome.receipt.source == "moodle" and not outcome.receipt.handed_in:
+            return (
+                Status.DOUBTFUL,
+                None,
+                f"{lms.title} says LATE but not when: give the time with `attempts --at`",
+            )
+        if self.due and lms.times_in_grade_file and not outcome.receipt.handed_in:
             return Status.UNTIMED, None, ""
         if penalty and self._has_punctual_attempt(outcome.student):
             remarks.append("an earlier attempt was on time")
@@ -230,9 +255,9 @@ class Marks:
         return Status.MARKED if late.days == 0 else Status.LATE, mark, "; ".join(filter(None, remarks))
 
     def _has_punctual_attempt(self, student: str) -> bool:
-        extension = self._decided.extensions.get(student)
-        receipts = [kept.receipt for kept in other_attempts(self.coursework, student)]
-        known = [receipt for receipt in receipts if receipt.handed_in or receipt.source == "canvas"]
+        extension = self.extension(student)
+        receipts = [attempt.receipt for attempt in self.evidence.attempts(student)[:-1]]
+        known = [receipt for receipt in receipts if receipt.handed_in or lms_of(receipt).flags_late_work]
         return any(lateness(self.coursework.settings, self.due, extension, r).days == 0 for r in known)
 
     def _fault(self, outcome: StudentOutcome, marked: StoredMarks, tests: str) -> Verdict | None:

@@ -13,9 +13,9 @@ def test_the_demonstration_shows_a_whole_homework(tmp_path):
         "llate": "0",
         "mmissing": "0",
         "eendless": "7",
-        "rright": "",
+        "rright": None,  # still to be marked, and so left out
     }
-    assert {student: marks[student] for student in expected} == expected
+    assert {student: marks.get(student) for student in expected} == expected
     assert ta.table("totals.csv")["ssyntax"]["total"] == "80"
 
     page = BeautifulSoup((ta.root / "reports/hw0.html").read_bytes(), "html.parser")

@@ -23,7 +23,6 @@ def each_cell(rows, change):
 SAVED = {
     "bom and crlf": lambda rows: csv_bytes(rows, "utf-8-sig", lineterminator="\r\n"),
     "cr": lambda rows: csv_bytes(rows, lineterminator="\r"),
-    "windows": lambda rows: csv_bytes(rows, "cp1252"),
     "unicode text": lambda rows: csv_bytes(rows, "utf-16", delimiter="\t"),
     "semicolons": lambda rows: csv_bytes(each_cell(rows, lambda c: c.replace(".00", ",00")), delimiter=";"),
     "sep line": lambda rows: b"sep=;\n" + csv_bytes(rows, delimiter=";"),
@@ -40,9 +39,9 @@ SAVED = {
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content):
+    def read(content, encoding=None):
         (tmp_path / "grades.csv").write_bytes(content if isinstance(content, bytes) else csv_bytes(content))
-        return read_grade_file(tmp_path / "grades.csv")
+        return read_grade_file(tmp_path / "grades.csv", encoding)
 
     return read
 
@@ -50,7 +49,8 @@ def read(tmp_path):
 def meaning(file):
     column = file.column_for("hw1")
     students = [
-        ({k: id_key(v) for k, v in r.ids.items()}, name_forms(r.name), file.time(r)) for r in file.students
+        ({k: id_key(v) for k, v in r.ids.items()}, name_forms(r.name), file.facts(r, column).times)
+        for r in file.students
     ]
     return type(file), column, file.maximum(column), students
 
@@ -58,10 +58,10 @@ def meaning(file):
 @pytest.mark.parametrize(
     ("kind", "ids", "column", "maximum", "time"),
     [
-        ("brightspace", {"username": "agood", "number": "20990101"}, 4, 20, None),
-        ("canvas", {"username": "agood", "number": "20990101", "canvas": "101"}, 5, 20, None),
-        ("moodle", {"email": "agood@example.edu", "moodle": "31101"}, 4, 20, ON_TIME),
-        ("plain", {"id": "101"}, 2, None, None),
+        ("brightspace", {"username": "agood", "number": "20990101"}, 4, 20, []),
+        ("canvas", {"username": "agood", "number": "20990101", "canvas": "101"}, 5, 20, []),
+        ("moodle", {"email": "agood@example.edu", "moodle": "31101"}, 4, 20, [ON_TIME]),
+        ("plain", {"id": "101"}, 2, None, []),
     ],
 )
 def test_a_clean_file(read, kind, ids, column, maximum, time):
@@ -75,7 +75,20 @@ def test_a_clean_file(read, kind, ids, column, maximum, time):
 def test_a_saved_file_means_the_same_and_is_written_back_as_it_was(read, kind, how):
     content = SAVED[how](FILES[kind])
     assert meaning(read(content)) == meaning(read(FILES[kind]))
-    assert read(content).sheet.to_bytes() == content
+    sheet = read(content).sheet
+    assert sheet.encode(sheet.rows) == content
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Łukasz", "cp1250"), ("Dvořák", "cp1250"), ("José", "cp1252"), ("Иван", "cp1251")]
+)
+def test_a_file_that_is_not_unicode_is_read_only_in_the_encoding_named(read, name, encoding):
+    content = f"id,name\n1,Ada\n2,{name}\n".encode(encoding)
+    with pytest.raises(CourseError, match=r"not in UTF-8: line 3 .* Save it as CSV UTF-8, .*--encoding"):
+        read(content)
+    assert read(content, encoding).students[1].name == name
+    with pytest.raises(CourseError, match="'polish' is not an encoding"):
+        read(content, "polish")
 
 
 def test_moodles_worksheet_in_another_language(read):
@@ -85,15 +98,15 @@ def test_moodles_worksheet_in_another_language(read):
         "Teilnehmer/in8;Gus Late;0043;glate@example.edu;Keine Abgabe;20,00;20,00;Ja;-;-\n".encode()
     )
     _, column, maximum, (ada, gus) = meaning(file)
-    assert (column, maximum, file.decimal_mark(), gus[2]) == (5, 20, ",", None)
-    assert ada == ({"email": "agood@example.edu", "moodle": "7"}, {"adagood", "goodada"}, ON_TIME)
+    assert (column, maximum, file.decimal_mark(), gus[2]) == (5, 20, ",", [])
+    assert ada == ({"email": "agood@example.edu", "moodle": "7"}, {"adagood", "goodada"}, [ON_TIME])
 
 
 def moodle_time(read, text):
     rows = [list(row) for row in FILES["moodle"]]
     rows[1][7] = text
     file = read(rows)
-    return file.time(file.students[0])
+    return file.facts(file.students[0], 4).times[0]
 
 
 def test_a_time_that_a_spreadsheet_rewrote_is_read_only_if_it_has_one_meaning(read):

@@ -1,3 +1,4 @@
+import shutil
 import zipfile
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -18,6 +19,7 @@ from support.lms import (
     notebook,
     read_rows,
 )
+from support.lms_importers import BrightspaceCourse
 
 from autograder.classroom.intake.collecting import collect
 from autograder.classroom.store.submissions import next_numbered
@@ -51,16 +53,34 @@ def test_zeros_are_listed_with_their_causes(marked):
     assert [ada[key] for key in ("double_test", "square_test", "why", "mark")] == ["6", "10", "2.5", "18.5"]
 
 
-def test_every_other_byte_of_a_spreadsheets_file_stays(marked):
+def test_every_other_byte_of_a_plain_roster_stays(marked):
     def saved(marks):
-        rows = [list(row) for row in marked.lms.rows(PUPILS)]
-        for row, mark in zip(rows[1:], marks, strict=True):
-            row[4:6] = mark, "07,50"
-        return csv_bytes([["Our course"], *rows, []], "cp1252", delimiter=";", lineterminator="\r\n")
+        rows = [[p.username, p.name, mark, "07,50"] for p, mark in zip(PUPILS, marks, strict=True)]
+        header = ["id", "name", "hw1", "hw2"]
+        return csv_bytes([["Our course"], header, *rows, []], "cp1252", delimiter=";", lineterminator="\r\n")
 
-    said = marked.run("export hw1 --into {}", marked.save(saved(["", "10,00", "3", ""])))
+    said = marked.run("export hw1 --into {} --encoding cp1252", marked.save(saved(["", "10,00", "3", ""])))
     assert (marked.root / "exports/hw1/hw1-grades.csv").read_bytes() == saved(["18,5", "10,00", "0", "0"])
-    assert "now changed (1):\n  golate (Gus O'Late): 3 -> 0" in said and "rows above its header" in said
+    assert "now changed (1):\n  golate (Gus O'Late): 3 -> 0" in said
+
+
+def test_brightspace_gets_no_stale_cell_and_the_ta_hears_of_can_exceed(marked):
+    with marked.classroom.gradebook() as gradebook:
+        gradebook.find_grade("why", "hw1", "hw1", "agood").extra_credit = 2
+        gradebook.db.commit()
+    marked.run("extend hw1 ntwin1 --until 2999-01-01")
+    header, *rows = marked.lms.rows(PUPILS)
+    said = marked.run(
+        "export hw1 --into {}", marked.save([["Title"], header, *([*r[:4], "1", "2", "#"] for r in rows)])
+    )
+    assert (
+        "1. Edit the grade item and tick Can Exceed. Otherwise Brightspace lowers to 20 the marks of agood"
+        in said
+    )
+    since = {("agood", "hw2"): 19, ("ntwin1", "hw1"): 15}
+    course = BrightspaceCourse(dict(since), can_exceed=True)
+    course.import_grades(marked.root / "exports/hw1/hw1-grades.csv")
+    assert course.marks == {("agood", "hw1"): 20.5, ("jnunez", "hw1"): 10, ("golate", "hw1"): 0} | since
 
 
 def test_lateness_follows_the_settings_and_extensions_with_no_regrade(marked):
@@ -119,8 +139,15 @@ def test_one_sections_file_and_a_row_under_new_ids(marked):
     marked.grade_file([JOSE, GUS, replace(ADA, number=500, username="ada2")])
     assert "matched to no row (1):\n  agood" in marked.refused()
     marked.run("roster {}", marked.folder / "grades.csv")
+    assert "ada2 (Ada Good): agood has the same name, has handed in" in marked.refused()
     marked.run("match hw1 agood ada2")
     assert marked.export()["ada2"] == "18.5"
+
+
+def test_work_from_before_the_roster_keeps_zeros_out_of_the_totals_until_it_is_matched(marked):
+    classroom = marked.classroom
+    shutil.copytree(classroom.root / "submitted/jnunez", classroom.root / "submitted/nat")
+    assert "ntwin1 (Nat Twin): the work of nat, who is on no roster" in marked.run("export hw1", fails=True)
 
 
 def test_a_plain_roster_gains_a_column_and_names_never_become_formulas(marked):
@@ -151,7 +178,7 @@ def test_canvas_with_no_roster_until_the_export(ta):
     ta.save(rows)
     assert ta.export() == {"ntwin1": "16", "ntwin2": "10", "golate": "0", "agood": "0", "jnunez": "EX"}
     assert set(feedback(ta)) == {
-        ta.lms.entry(replace(upload, file="hw1-feedback.html")) for upload in uploads
+        ta.lms.entry(replace(upload, file="hw1-feedback.ipynb")) for upload in uploads
     }
 
     ta.change_setting("day = 100", "day = 10")
@@ -194,6 +221,8 @@ def test_no_zero_before_the_due_time_or_from_a_download_older_than_it(marked):
     marked.run(f"extend hw1 ntwin1 --until {datetime.now(UTC).isoformat()}")
     assert "May have handed in since the last download (1):\n  ntwin1" in marked.refused()
     marked.run("grade hw1 {}", marked.folder / "download.zip")
+    marked.refused()  # it is the same old download
+    marked.run("grade hw1 {}", marked.save((marked.folder / "download.zip").read_bytes(), "again.zip"))
     assert marked.export() == MARKS
 
 

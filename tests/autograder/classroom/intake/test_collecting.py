@@ -24,7 +24,8 @@ from support.lms import (
 )
 
 from autograder.classroom.intake.attempts import current_attempt, other_attempts, substitute
-from autograder.classroom.intake.collecting import collect, retry_unmatched, unmatched
+from autograder.classroom.intake.collecting import collect
+from autograder.classroom.intake.unmatched import retry_unmatched, unmatched
 from autograder.classroom.store.submissions import files_in, timestamp_in
 from course.errors import CourseError
 
@@ -165,7 +166,7 @@ def test_a_download_that_was_unzipped_or_zipped_again(on_each):
     collect(on_each.classroom.coursework("hw1"), on_each.folder / "unzipped")
     wrapped = {f"hw1 files/{on_each.lms.entry(upload)}": upload.content for upload in own([JOSE])}
     extras = {"hw1 files/index.html": "", "__MACOSX/._x": "", "hw1 files/stray.txt": ""}
-    assert give(on_each, wrapped | extras).loose == ["stray.txt"]
+    assert give(on_each, wrapped | extras).loose == ["hw1 files/stray.txt"]
     assert handed_in(on_each) == as_sent([ADA, JOSE])
 
 

@@ -25,7 +25,6 @@ RELEASE_STEPS = (
     steps.LockCells,
     steps.ClearSolutions,
     steps.ClearOutput,
-    steps.CheckCellMetadata,
     steps.ComputeChecksums,
     steps.ClearHiddenTests,
     steps.ClearMarkScheme,
@@ -62,7 +61,7 @@ def _read_and_release(path: Path, config: Config) -> tuple[nbformat.NotebookNode
     """The source notebook, and the version that students get."""
     try:
         source = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-        MetadataValidator().validate_nb(copy.deepcopy(source))  # nbgrader's own step hides the reason
+        MetadataValidator().validate_nb(source)  # as CheckCellMetadata does, but that hides the reason
         release = copy.deepcopy(source)
         for step in RELEASE_STEPS:
             release, _ = step(config=config).preprocess(release, {})

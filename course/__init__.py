@@ -54,15 +54,17 @@ The manual's solver reference lists every name, and its page "Your own problem" 
 """
 
 from course import bounds, data, plots
-from course.arguments import as_schedule
-from course.arrays import beside, to_host
-from course.costs import cost_curve, first_below
-from course.device import prefer_cpu, to_device
-from course.driver import Result, iterates, run
+from course.core.arguments import as_schedule
+from course.core.arrays import beside, to_host
+from course.core.costs import cost_curve, first_below
+from course.core.counted import Counted
+from course.core.device import prefer_cpu, to_device
+from course.core.driver import Result, iterates, run
+from course.core.signatures import tidy_help
+from course.core.status import Status
 from course.functions.compressors import ScaledSign, TopK, Uncompressed
 from course.functions.conjugates import Conjugate, MoreauEnvelope, NewtonProx, conjugate_on_grid
 from course.functions.coordinate_views import Coordinatewise, coordinatewise
-from course.functions.counted import Counted
 from course.functions.finite_sums import (
     Minibatch,
     Reshuffled,
@@ -236,22 +238,20 @@ from course.models.matrix_game import MatrixGame
 from course.models.maximum_entropy import MaximumEntropy, binary_patterns, pairwise_features
 from course.models.mixture import GaussianMixture, Mixture, spread_centres
 from course.models.network import Network, initial_weights
+from course.models.optima import Optimum, least_deviations, reference_optimum
 from course.models.pagerank import PageRank, link_matrix
 from course.models.poisoning import Poisoning
 from course.models.svm import Separator, SVMDual, widest_margin
 from course.models.total_variation import ImageGradient, TotalVariation, psnr
 from course.models.training import AdversarialLoss, NetworkLoss, NoisyLoss, train_network
-from course.optima import Optimum, least_deviations, reference_optimum
+from course.plots.source import show_source
+from course.plots.widgets import Slider, explore
 from course.sets.convex import ConvexSet
 from course.sets.elementary import Affine, Ball, Box, HalfSpace
 from course.sets.grid import Grid, bits_per_entry
 from course.sets.polytopes import Hull, L1Ball, Simplex, project_simplex
 from course.sets.product import Pair, Product, Whole
 from course.sets.spectral import NuclearBall, SemidefiniteCone, top_singular_pair
-from course.signatures import tidy_help
-from course.source import show_source
-from course.status import Status
-from course.widgets import Slider, explore
 
 __all__ = [
     # Running a method, and measuring the run

@@ -10,7 +10,8 @@ from types import ModuleType
 from typing import Any
 
 import course
-from course import bounds, costs, functions, methods, models, optima, sets
+from course import bounds, functions, methods, models, sets
+from course.core import costs, counted
 
 FIELDS = ("Assumes", "Guarantee", "Origin", "Lecture")
 INTRODUCTION = """# Solver reference
@@ -94,7 +95,7 @@ def markdown() -> str:
             for name, thing in members:
                 lines.extend((_method if package is methods else _entry)(name, thing))
     lines.append("\n## Measuring a run\n")
-    for name, thing in (public(optima) | public(costs)).items():
+    for name, thing in (public(costs) | public(counted)).items():
         lines.extend(_entry(name, thing))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)) + "\n"
 

@@ -10,11 +10,11 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import pytest
 from support import standin
 
-import course.device
+import course.core.device
 
 SOLVER_TESTS = [
-    *(f"tests/course/{folder}/*" for folder in ("functions", "sets", "methods", "models")),
-    *(f"tests/course/test_{name}.py" for name in ("device", "driver", "real_cupy", "lectures_on_gpu")),
+    *(f"tests/course/{folder}/*" for folder in ("core", "functions", "sets", "methods", "models")),
+    "tests/course/test_lectures_on_gpu.py",
 ]
 
 
@@ -37,7 +37,8 @@ def pytest_ignore_collect(collection_path, config):
     if config.getoption("markexpr") != "gpu":
         return None
     if collection_path.is_dir():  # or its conftest would be imported
-        return (collection_path.parent == Path(__file__).parent and collection_path.name != "course") or None
+        beside_course = collection_path.parent == Path(__file__).parent and collection_path.name != "course"
+        return beside_course or collection_path.name == "tools" or None
     return not any(collection_path.match(pattern) for pattern in SOLVER_TESTS) or None
 
 
@@ -62,6 +63,6 @@ def device(request, monkeypatch):
     chosen = standin.DEVICE
     if request.param == "cupy":
         monkeypatch.setenv("COURSE_DEVICE", "gpu")
-        chosen = course.device.device.__wrapped__()
-    monkeypatch.setattr(course.device, "device", lambda: chosen)
+        chosen = course.core.device.device.__wrapped__()
+    monkeypatch.setattr(course.core.device, "device", lambda: chosen)
     return chosen

@@ -28,7 +28,10 @@ def graph():
     return grimp.build_graph("course", "autograder", cache_dir=None)
 
 
-@pytest.mark.parametrize("package", ["course", "autograder", "autograder.engine", "autograder.classroom"])
+@pytest.mark.parametrize(
+    "package",
+    ["course", "course.core", "course.tools", "autograder", "autograder.engine", "autograder.classroom"],
+)
 def test_no_part_imports_one_in_a_later_row(graph, package):
     assert {f"{package}.{part}" for row in ROWS[package] for part in row} == graph.find_children(package)
     layers = [grimp.Layer(*row, independent=False) for row in reversed(ROWS[package])]

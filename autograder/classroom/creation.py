@@ -21,8 +21,8 @@ from autograder.classroom.store.gradebook import sync_assignment
 from autograder.classroom.store.versions import copy_assignment, empty_draft
 from autograder.engine.notebooks.loading import load_assignment
 from autograder.limits import Limits
-from course.errors import CourseError
-from course.storage.files import unfinished, write
+from course.core.errors import CourseError
+from course.tools.shared.files import unfinished, write
 
 CONFIG = '''\
 """Sends nbgrader's commands and formgrader's buttons through the sandboxed grader. Add settings at the end."""

@@ -30,8 +30,8 @@ from autograder.engine.grader import unread
 from autograder.engine.notebooks.submission import Unreadable
 from autograder.engine.pools import open_pool
 from autograder.results import Result
-from course.errors import CourseError
-from course.storage.files import write
+from course.core.errors import CourseError
+from course.tools.shared.files import write
 
 
 @dataclass

@@ -15,7 +15,7 @@ from autograder.classroom.intake.unfinished import refuse_unfinished
 from autograder.classroom.intake.unmatched import retry_unmatched, unmatched
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.term.appeals import keep_other_students_marks
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 
 @dataclass

@@ -25,7 +25,7 @@ from autograder.classroom.store.gradebook import sync_assignment
 from autograder.classroom.store.odd_paths import support_path
 from autograder.classroom.store.versions import keep_release
 from autograder.engine.grader import Grader
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 STUDENTS_FOLDERS = ("submitted", "autograded", "attempts")
 

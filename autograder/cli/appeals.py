@@ -16,7 +16,7 @@ from autograder.cli.common import (
     say,
     update_feedback,
 )
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 
 def adjust(

@@ -11,7 +11,7 @@ import typer
 from rich.console import Console
 
 from autograder.lms.times import read_time
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 if TYPE_CHECKING:
     from autograder.classroom.store.folder import Classroom, Coursework

@@ -17,7 +17,7 @@ from autograder.cli.common import (
     typed_time,
     update_feedback,
 )
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 TIME = "Such as '2027-02-03 23:59', in the class's time zone."
 

@@ -10,8 +10,8 @@ import typer
 from autograder.cli.common import command, say
 from autograder.engine.sandbox import confinement
 from autograder.limits import Limits
-from course import material
-from course.errors import CourseError
+from course.core import material
+from course.core.errors import CourseError
 
 DOWNLOADS = "simulated-downloads"
 STEPS = f"""\
@@ -41,7 +41,7 @@ def demo(
     from autograder.classroom.creation import create_class
     from autograder.classroom.store.settings import FILE_NAME
     from autograder.cli import simulation
-    from course.storage.files import write
+    from course.tools.shared.files import write
 
     if folder.exists() and any(folder.iterdir()):
         raise CourseError(f"{folder} is not empty. Name a new folder for the demonstration.")

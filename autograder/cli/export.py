@@ -8,7 +8,7 @@ import typer
 
 from autograder.cli.common import ClassFolder, Encoding, Name, command, open_coursework, say, say_list
 from autograder.cli.roster import show_unmatched
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 if TYPE_CHECKING:
     from autograder.classroom.export.exporting import Export

@@ -22,7 +22,7 @@ from autograder.cli.common import (
 )
 from autograder.cli.roster import enrol, show_unmatched
 from autograder.engine.sandbox import confinement
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 if TYPE_CHECKING:
     from autograder.classroom.grading_run import GradingRun

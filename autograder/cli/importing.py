@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from autograder.cli.common import ClassFolder, Encoding, Why, command, open_class, say, say_list
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 if TYPE_CHECKING:
     from autograder.classroom.term.importing import Import

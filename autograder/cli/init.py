@@ -10,7 +10,7 @@ from autograder.cli.common import Encoding, RosterFile, command, say
 from autograder.cli.roster import enrol
 from autograder.engine.grader import Grader
 from autograder.engine.sandbox.confinement import why_unavailable
-from course import material
+from course.core import material
 
 if TYPE_CHECKING:
     from autograder.classroom.store.folder import Coursework

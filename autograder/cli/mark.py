@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from autograder.cli.common import ClassFolder, Why, open_class, say
-from course.cli.common import Browser, Port
-from course.errors import CourseError
+from course.core.errors import CourseError
+from course.tools.shared.commands import Browser, Port
 
 
 def mark(

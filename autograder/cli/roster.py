@@ -15,7 +15,7 @@ from autograder.cli.common import (
     say,
     say_list,
 )
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 if TYPE_CHECKING:
     from autograder.classroom.store.folder import Classroom, Coursework

@@ -10,11 +10,11 @@ from string import ascii_uppercase
 import course
 from autograder.classroom.store.folder import Classroom
 from autograder.classroom.term.appeals import set_mark
-from course import material
 from course.checks import load_tasks
-from course.jupyter.notebooks import read, with_answers
-from course.source import source_of
-from course.storage.files import write
+from course.core import material
+from course.plots.source import source_of
+from course.tools.shared.files import write
+from course.tools.shared.notebooks import read, with_answers
 
 HOMEWORK = "hw0"
 FILE = f"{HOMEWORK}.ipynb"

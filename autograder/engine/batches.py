@@ -11,7 +11,7 @@ from autograder.engine.grader import Grader
 from autograder.limits import Limits
 from autograder.results import Result
 from course.checks.notebooks.master import Assignment
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 Submissions = Iterator[tuple[str, dict[str, bytes]]]
 Results = Iterator[tuple[str, Result | BaseException]]  # an error is the grader's own failure

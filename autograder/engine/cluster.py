@@ -9,7 +9,7 @@ from distributed import Client
 from autograder.engine.batches import Recipe, Results, Submissions, as_they_finish
 from autograder.engine.grader import Grader
 from autograder.results import Result
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 CONNECT_SECONDS = 10
 

@@ -23,7 +23,7 @@ from autograder.results import Result
 from course.checks.notebooks.master import Assignment, Role
 from course.checks.notebooks.plan import plan
 from course.checks.notebooks.rebuilding import unanswered
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 
 class Grader:

@@ -4,7 +4,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 from autograder.engine.batches import Pool, Recipe, Results, Submissions, as_they_finish
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 
 class LocalPool:

@@ -12,7 +12,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 MAX_ENTRIES = 20_000
 MAX_GIGABYTES = 4  # unzipped

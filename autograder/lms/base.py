@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.lms.receipts import FOLDER, Attempt, Receipt
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 LONGEST_NAME = 200  # bytes; an LMS allows names that a disk does not
 UNDATED = 1980  # the first year that a zip can hold, which tools write when they have no date

@@ -12,7 +12,7 @@ from autograder.lms.names import squashed
 from autograder.lms.receipts import Receipt
 from autograder.lms.sheets import read_number
 from autograder.lms.times import read_time
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 ACCOUNT = r"(?P<account>\d+)-\d+ - "
 CLOCK = r"\d{4}(?:-\d\d-\d\d)?),?\s(?P<hour>\d{1,2})[_:.h]?(?P<minute>\d\d)\s?(?P<half>[AP]M)?"

@@ -11,7 +11,7 @@ from autograder.lms.grade_files import GradeFile, NewMark, Row, RowFacts
 from autograder.lms.names import id_key, name_forms, squashed
 from autograder.lms.receipts import Receipt
 from autograder.lms.sheets import read_number, utf8_csv
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 # Text typed into Canvas, or a link, comes with no attachment's number.
 ATTACHMENT = r"(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$))"

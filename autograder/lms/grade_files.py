@@ -10,7 +10,7 @@ from typing import ClassVar
 from autograder.lms.base import Lms
 from autograder.lms.names import bare_id, squashed
 from autograder.lms.sheets import Sheet, read_number
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+")
 GROUPED = re.compile(r"\d{1,3}(?:[,.' ]\d{3})+")

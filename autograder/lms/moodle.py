@@ -6,7 +6,7 @@ from dataclasses import replace
 from autograder.lms.base import Entry, Lms, is_commonest
 from autograder.lms.names import name_forms, squashed
 from autograder.lms.receipts import Attempt, Receipt
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 ENTRY = re.compile(
     r"(?P<prefix>(?P<name>[^/]*?)_(?P<account>\d+)_assignsubmission_[a-z]+(?:_?/|_))(?P<file>.+)"

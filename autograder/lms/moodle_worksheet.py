@@ -16,7 +16,7 @@ from autograder.lms.grade_files import GradeFile, NewMark, Row, RowFacts
 from autograder.lms.moodle import Moodle
 from autograder.lms.sheets import read_number, utf8_csv
 from autograder.lms.times import CLOCK, read_time
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 PARTICIPANT = re.compile(r"\D+(\d+)")
 BLIND_NAME = re.compile(r"\D+\d+(?: \((.+)\))?")  # "Participant 7", or "Participant 7 (Ada Good)"

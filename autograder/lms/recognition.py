@@ -9,7 +9,7 @@ from autograder.lms.grade_files import GradeFile
 from autograder.lms.moodle_worksheet import MoodleWorksheet
 from autograder.lms.receipts import Receipt
 from autograder.lms.sheets import readings
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 # Canvas's file names are the least distinctive, so it comes last.
 GRADE_FILES = (BrightspaceGrades, MoodleWorksheet, CanvasGrades)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bs4.dammit import EncodingDetector
 
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 DELIMITERS = ",;\t|"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

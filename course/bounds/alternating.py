@@ -1,7 +1,7 @@
 """Guarantees for methods that move one block or one coordinate at a time (lectures 12 and 13)."""
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = [
     "alternating_minimization",

@@ -1,7 +1,7 @@
 """Guarantees for Frank-Wolfe methods (lecture 06)."""
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = ["away_frank_wolfe", "frank_wolfe", "frank_wolfe_gap"]
 

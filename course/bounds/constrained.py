@@ -1,7 +1,7 @@
 """Guarantees for constrained problems (supplement s4)."""
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = ["augmented_lagrangian", "central_path"]
 

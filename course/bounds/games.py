@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = ["hedge", "hedge_fixed_steps", "hedge_regret", "regret_matching"]
 

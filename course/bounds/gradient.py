@@ -1,7 +1,7 @@
 """Guarantees for gradient descent (lecture 02)."""
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = [
     "armijo_descent",

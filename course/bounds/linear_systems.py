@@ -2,8 +2,8 @@
 
 from math import sqrt
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = ["chebyshev", "chebyshev_sharp", "conjugate_gradient", "heavy_ball", "richardson"]
 

@@ -5,8 +5,8 @@ z is (x, y), F is the field (∇ₓf, −∇ᵧf), and a bar marks the mean of i
 
 import numpy as np
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = [
     "alternating_descent_ascent_bilinear",

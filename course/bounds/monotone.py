@@ -4,8 +4,8 @@ The bar marks the mean of the look-ahead points w₀ to w_k. The gap is the dual
 function whose field is F. The proofs bound it by the largest mean of ⟨F(w_j), w_j − u⟩ over the points u of the set.
 """
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = [
     "extragradient",

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = [
     "pegasos",

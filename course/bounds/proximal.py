@@ -1,7 +1,7 @@
 """Guarantees for projected and proximal gradient (lectures 03 and 04), where F = f + g."""
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = [
     "backtracking_proximal_gradient",

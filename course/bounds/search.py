@@ -7,8 +7,8 @@ from math import sqrt
 
 import numpy as np
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = [
     "compass_failed_poll",

@@ -1,7 +1,7 @@
 """What smoothness alone guarantees (supplement 2)."""
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = ["descent_lemma", "gradient_descent_any_step", "gradient_step"]
 

@@ -5,8 +5,8 @@ Where a theorem is about the mean x̄ₖ, that is the mean of iterates 0 to k: e
 
 import numpy as np
 
-from course.arrays import Array
 from course.bounds.theorem import theorem
+from course.core.arrays import Array
 
 __all__ = [
     "adaboost",

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from course.arguments import number
-from course.arrays import to_host
+from course.core.arguments import number
+from course.core.arrays import to_host
 
 _constant = number("one number", lambda t: not np.isnan(t))
 

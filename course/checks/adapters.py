@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from course.functions.counted import Counted
+from course.core.counted import Counted
 
 WATCHED_ITERATES = 3  # enough to notice an answer that takes turns between two arrays
 NOT_FORWARDED = frozenset(dir(object)) | {"__getattr__", "__post_init__", "__replace__", "__del__"}

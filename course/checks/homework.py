@@ -11,7 +11,7 @@ from typing import Any
 from course.checks import hidden, visible
 from course.checks.stored import Examples, find_examples, read_examples
 from course.checks.tasks import Task, load_tasks
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 
 class Homework:

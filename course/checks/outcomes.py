@@ -12,7 +12,7 @@ import numpy as np
 import course
 from course.checks.adapters import AdaptedAnswer, Oracle, as_oracle
 from course.checks.cases import Case, NotNumbers, State, as_state
-from course.functions.counted import Counted
+from course.core.counted import Counted
 
 # Anything else, such as the grader's notice of a time-out, is not ours to explain.
 SLIPS = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course.checks.cases import Case
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 FORMAT = 1
 
@@ -26,7 +26,7 @@ def find_examples(homework: str, folder: Path) -> Path:
     """The file beside the notebook; for a notebook that was moved alone, the one that the course ships."""
     if (beside := folder / file_name(homework)).is_file():
         return beside
-    from course.material import ASSIGNMENTS
+    from course.core.material import ASSIGNMENTS
 
     if (shipped := ASSIGNMENTS / "release" / homework / file_name(homework)).is_file():
         return shipped

@@ -12,7 +12,7 @@ import numpy as np
 
 from course.checks.cases import Case
 from course.checks.outcomes import observe
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 EXAMPLE_SIZE = 3
 HIDDEN_SIZES = (range(4, 7), range(7, 12))

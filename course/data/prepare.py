@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arguments import Fraction, checked, same_rows
-from course.arrays import Array
+from course.core.arguments import Fraction, checked, same_rows
+from course.core.arrays import Array
 from course.data.loaders import spambase
 
 

@@ -10,8 +10,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from course.arguments import Count, checked, converts_arrays
-from course.arrays import Array
+from course.core.arguments import Count, checked, converts_arrays
+from course.core.arrays import Array
 
 Compressor: TypeAlias = Callable[[Array], Array]
 NUMBER_BITS = 32

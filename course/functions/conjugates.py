@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from course.arguments import Positive, checked, same_rows
-from course.arrays import Array, Scalar
-from course.linalg import identity
-from course.oracles import Proximable, TwiceSmooth
+from course.core.arguments import Positive, checked, same_rows
+from course.core.arrays import Array, Scalar
+from course.core.linalg import identity
+from course.core.oracles import Proximable, TwiceSmooth
 
 MOST_TRIALS = 200
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from course.arrays import Array, Indices, Matrix, Scalar, beside, to_host
+from course.core.arrays import Array, Indices, Matrix, Scalar, beside, to_host
+from course.core.linalg import squared_column_norms
 from course.functions.regression import LeastSquares, Logistic, sigmoid
 from course.functions.smooth import Quadratic
-from course.linalg import squared_column_norms
 
 
 def _columns(A: Matrix) -> list[tuple[Indices, Array]]:

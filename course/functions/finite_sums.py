@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from course.arguments import Count, checked
-from course.arrays import Array, Indices, Matrix, Scalar
-from course.linalg import squared_column_norms
-from course.oracles import Smooth
+from course.core.arguments import Count, checked
+from course.core.arrays import Array, Indices, Matrix, Scalar
+from course.core.linalg import squared_column_norms
+from course.core.oracles import Smooth
 
 
 class FiniteSum(Smooth, Protocol):

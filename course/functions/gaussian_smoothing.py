@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from course.arguments import Count, Positive, checked
-from course.arrays import Array, Scalar, beside
-from course.oracles import Function
+from course.core.arguments import Count, Positive, checked
+from course.core.arrays import Array, Scalar, beside
+from course.core.oracles import Function
 
 
 def gaussian_like(x: Array, rng: np.random.Generator) -> Array:

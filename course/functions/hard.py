@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from course.arguments import Count, Positive, checked, converts_arrays
-from course.arrays import Array, Scalar
+from course.core.arguments import Count, Positive, checked, converts_arrays
+from course.core.arrays import Array, Scalar
 
 
 class Chain:

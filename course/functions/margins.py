@@ -5,9 +5,9 @@ from math import sqrt
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, matrix_and_vector
-from course.arrays import Array, Indices, Matrix, Scalar
-from course.linalg import dense, gram_eigenvalues, scale_rows
+from course.core.arguments import NonNegative, checked, matrix_and_vector
+from course.core.arrays import Array, Indices, Matrix, Scalar
+from course.core.linalg import dense, gram_eigenvalues, scale_rows
 
 
 def check_labelled(X: Matrix, y: Array) -> None:

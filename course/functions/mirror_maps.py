@@ -5,10 +5,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from course.arrays import Array, Scalar
+from course.core.arrays import Array, Scalar
+from course.core.oracles import Projectable, Smooth
 from course.functions.probability import check_probabilities, entropy, kl_divergence, log_weights, softmax
 from course.functions.saddle import Point
-from course.oracles import Projectable, Smooth
 from course.sets.product import Pair
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, matrix_and_vector
-from course.arrays import Array, Indices, Matrix, Scalar, on_gpu
+from course.core.arguments import NonNegative, checked, matrix_and_vector
+from course.core.arrays import Array, Indices, Matrix, Scalar, on_gpu
+from course.core.linalg import dense, gram_eigenvalues, identity, scale_rows
 from course.functions.probability import log_softmax, one_hot, softmax
-from course.linalg import dense, gram_eigenvalues, identity, scale_rows
 
 
 def through_softmax(P: Array, V: Array) -> Array:

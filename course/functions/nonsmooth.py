@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from course.arguments import checked, matrix_and_vector
-from course.arrays import Array, Scalar
+from course.core.arguments import checked, matrix_and_vector
+from course.core.arrays import Array, Scalar
 
 
 class MaxAffine:

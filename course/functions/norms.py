@@ -8,9 +8,9 @@ from typing import Protocol
 
 import numpy as np
 
-from course.arguments import checked, converts_arrays
-from course.arrays import Array, Scalar
-from course.linalg import is_symmetric
+from course.core.arguments import checked, converts_arrays
+from course.core.arrays import Array, Scalar
+from course.core.linalg import is_symmetric
 
 
 class Norm(Protocol):

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, converts_arrays, real
-from course.arrays import Array, Scalar
+from course.core.arguments import NonNegative, checked, converts_arrays, real
+from course.core.arrays import Array, Scalar
 from course.sets.polytopes import L1Ball
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from course.arguments import checked
-from course.arrays import Array, Scalar
-from course.linalg import is_symmetric
+from course.core.arguments import checked
+from course.core.arrays import Array, Scalar
+from course.core.linalg import is_symmetric
 
 
 def log_det(K: Array) -> Scalar:

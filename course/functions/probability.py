@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course.arrays import Array, Indices, on_gpu
+from course.core.arrays import Array, Indices, on_gpu
 
 
 def logsumexp(z: Array, axis: int | None = -1) -> Array:

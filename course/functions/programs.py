@@ -5,10 +5,10 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from course.arguments import Positive, checked, same_rows
-from course.arrays import Array, Matrix, Scalar
-from course.linalg import dense, is_symmetric
-from course.oracles import Smooth
+from course.core.arguments import Positive, checked, same_rows
+from course.core.arrays import Array, Matrix, Scalar
+from course.core.linalg import dense, is_symmetric
+from course.core.oracles import Smooth
 
 __all__ = ["KKTPoint", "LogBarrier", "NonlinearProgram", "QuadraticProgram", "kkt_residuals", "lagrangian"]
 

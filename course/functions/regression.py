@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, converts_arrays, matrix_and_vector
-from course.arrays import Array, Indices, Matrix, Scalar
+from course.core.arguments import NonNegative, checked, converts_arrays, matrix_and_vector
+from course.core.arrays import Array, Indices, Matrix, Scalar
+from course.core.linalg import dense, gram_eigenvalues, identity, scale_rows
 from course.functions.finite_sums import LinearSum
 from course.functions.margins import check_labelled
-from course.linalg import dense, gram_eigenvalues, identity, scale_rows
 
 
 @converts_arrays

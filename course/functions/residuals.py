@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from course.arrays import Array, Scalar
+from course.core.arrays import Array, Scalar
 
 
 class SumOfSquares(Protocol):

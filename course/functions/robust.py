@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from course.arguments import Positive, checked, converts_arrays
-from course.arrays import Array, Matrix, Scalar
+from course.core.arguments import Positive, checked, converts_arrays
+from course.core.arrays import Array, Matrix, Scalar
 from course.functions.probability import logsumexp, softmax
 from course.functions.regression import LeastSquares
 from course.functions.smooth import Huber

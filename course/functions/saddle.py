@@ -6,10 +6,10 @@ from functools import cached_property
 from math import hypot, sqrt
 from typing import Annotated, Any, NamedTuple, Protocol, TypeAlias
 
-from course.arguments import NonNegative, checked, matrix_and_vector, real
-from course.arrays import Array, Matrix, Scalar
-from course.linalg import gram_eigenvalues
-from course.oracles import Smooth
+from course.core.arguments import NonNegative, checked, matrix_and_vector, real
+from course.core.arrays import Array, Matrix, Scalar
+from course.core.linalg import gram_eigenvalues
+from course.core.oracles import Smooth
 from course.sets.product import Pair
 
 

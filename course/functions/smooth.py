@@ -7,9 +7,9 @@ from math import inf
 
 import numpy as np
 
-from course.arguments import Positive, checked, matrix_and_vector
-from course.arrays import Array, Scalar
-from course.linalg import identity, is_symmetric
+from course.core.arguments import Positive, checked, matrix_and_vector
+from course.core.arrays import Array, Scalar
+from course.core.linalg import identity, is_symmetric
 
 
 def _shaped_like_x(name: str, slope: Callable[[Array], Array]) -> Callable[[Array], Array]:

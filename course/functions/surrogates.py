@@ -8,9 +8,9 @@ from math import sqrt
 
 import numpy as np
 
-from course.arguments import Count, checked, same_rows
-from course.arrays import Array, Indices, Scalar, to_host
-from course.linalg import identity
+from course.core.arguments import Count, checked, same_rows
+from course.core.arrays import Array, Indices, Scalar, to_host
+from course.core.linalg import identity
 
 
 @checked

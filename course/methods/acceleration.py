@@ -6,11 +6,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from course.arguments import Count, Fraction, Positive, checked
-from course.arrays import Array
+from course.core.arguments import Count, Fraction, Positive, checked
+from course.core.arrays import Array
+from course.core.oracles import Proximable, Smooth
+from course.core.status import Ending, Status
 from course.methods.line_search import MOST_TRIALS, rounding_error
-from course.oracles import Proximable, Smooth
-from course.status import Ending, Status
 
 __all__ = [
     "backtracking_fista",

@@ -5,13 +5,13 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from course.arguments import Positive, checked, checked_by
-from course.arrays import Array, Indices, Scalar
+from course.core.arguments import Positive, checked, checked_by
+from course.core.arrays import Array, Indices, Scalar
+from course.core.linalg import identity, squared_column_norms
+from course.core.oracles import Projectable
+from course.core.status import Ending, Status
 from course.functions.probability import log_weights, logsumexp
-from course.linalg import identity, squared_column_norms
-from course.oracles import Projectable
 from course.sets.product import Pair
-from course.status import Ending, Status
 
 __all__ = [
     "alternating_minimization",

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.arguments import Count, NonNegative, checked, checked_by
-from course.arrays import Array, Matrix
+from course.core.arguments import Count, NonNegative, checked, checked_by
+from course.core.arrays import Array, Matrix
+from course.core.linalg import is_symmetric, squared_column_norms
+from course.core.status import Ending, Status
 from course.functions.penalties import L1, soft_threshold
 from course.functions.precision import PrecisionLoss, log_det
 from course.functions.regression import LeastSquares
-from course.linalg import is_symmetric, squared_column_norms
-from course.status import Ending, Status
 
 __all__ = ["graphical_lasso", "working_set_lasso"]
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arguments import Positive, checked, checked_by
-from course.arrays import Array, Scalar
+from course.core.arguments import Positive, checked, checked_by
+from course.core.arrays import Array, Scalar
+from course.core.oracles import LinearMinimizable, Projectable, Smooth
+from course.core.status import Ending, Status
 from course.methods.line_search import segment_step
-from course.oracles import LinearMinimizable, Projectable, Smooth
 from course.sets.polytopes import Hull, Simplex, one_hot_like
-from course.status import Ending, Status
 
 __all__ = [
     "away_frank_wolfe",

@@ -6,11 +6,11 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from course.arguments import Count, checked
-from course.arrays import Array, beside, to_host
+from course.core.arguments import Count, checked
+from course.core.arrays import Array, beside, to_host
+from course.core.oracles import Proximable, Smooth
+from course.core.status import Ending, Status
 from course.functions.coordinate_views import Coordinatewise, coordinatewise
-from course.oracles import Proximable, Smooth
-from course.status import Ending, Status
 
 __all__ = [
     "coordinate_descent",

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.arguments import Positive, checked
-from course.arrays import Array
+from course.core.arguments import Positive, checked
+from course.core.arrays import Array
+from course.core.linalg import solve
+from course.core.status import Ending, Status
 from course.functions.residuals import SumOfSquares
-from course.linalg import solve
 from course.methods.line_search import MOST_TRIALS
-from course.status import Ending, Status
 
 __all__ = ["gauss_newton", "levenberg_marquardt"]
 

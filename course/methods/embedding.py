@@ -12,10 +12,10 @@ from math import inf
 
 import numpy as np
 
-from course.arrays import Array, beside, to_host
+from course.core.arrays import Array, beside, to_host
+from course.core.linalg import solve
+from course.core.status import Status
 from course.functions.programs import KKTPoint, QuadraticProgram
-from course.linalg import solve
-from course.status import Status
 
 ACCURACY = 1e-10
 LAST_ACCURACY = 1e-8  # accepted once rounding has stopped all progress

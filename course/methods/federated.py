@@ -5,9 +5,9 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from course.arguments import Count, Positive, checked
-from course.arrays import Array
-from course.oracles import Proximable, Smooth
+from course.core.arguments import Count, Positive, checked
+from course.core.arrays import Array
+from course.core.oracles import Proximable, Smooth
 
 __all__ = ["consensus_admm", "federated_averaging", "federated_proximal", "federated_splitting"]
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from course.arguments import Count, checked
-from course.arrays import Array
-from course.linalg import identity, solve
+from course.core.arguments import Count, checked
+from course.core.arrays import Array
+from course.core.linalg import identity, solve
 
 __all__ = ["anderson", "fixed_point_iteration"]
 

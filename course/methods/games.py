@@ -5,8 +5,8 @@ from itertools import count
 
 import numpy as np
 
-from course.arguments import Positive, checked_by
-from course.arrays import Array, Matrix
+from course.core.arguments import Positive, checked_by
+from course.core.arrays import Array, Matrix
 from course.functions.probability import check_probabilities, log_weights, softmax
 from course.functions.saddle import check_shapes
 from course.sets.product import Pair

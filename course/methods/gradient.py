@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.arguments import Fraction, Positive, checked
-from course.arrays import Array
+from course.core.arguments import Fraction, Positive, checked
+from course.core.arrays import Array
+from course.core.oracles import Smooth
+from course.core.status import Ending, Status
 from course.methods.line_search import backtrack, exact_step
-from course.oracles import Smooth
-from course.status import Ending, Status
 
 __all__ = ["armijo_descent", "exact_descent", "gradient_descent"]
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from course.arguments import checked_by
-from course.arrays import to_host
+from course.core.arguments import checked_by
+from course.core.arrays import to_host
+from course.core.status import Ending, Status
 from course.functions.programs import KKTPoint, QuadraticProgram
 from course.methods.embedding import Embedding
-from course.status import Ending, Status
 
 __all__ = ["interior_point"]
 

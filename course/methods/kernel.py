@@ -5,10 +5,10 @@ from typing import Protocol
 
 import numpy as np
 
-from course.arguments import Positive, checked, checked_by, same_rows
-from course.arrays import Array
+from course.core.arguments import Positive, checked, checked_by, same_rows
+from course.core.arrays import Array
+from course.core.status import Ending, Status
 from course.methods.alternating import squared_distances
-from course.status import Ending, Status
 
 __all__ = ["gaussian_kernel", "kernel_sgd"]
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from course.arguments import checked_by, matrix_and_vector
-from course.arrays import Array, Matrix
-from course.linalg import dense
+from course.core.arguments import checked_by, matrix_and_vector
+from course.core.arrays import Array, Matrix
+from course.core.linalg import dense
 
 __all__ = ["least_squares_normal", "least_squares_qr"]
 

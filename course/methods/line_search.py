@@ -4,8 +4,8 @@ from math import sqrt
 
 import numpy as np
 
-from course.arrays import Array, Scalar
-from course.oracles import Function, Smooth
+from course.core.arrays import Array, Scalar
+from course.core.oracles import Function, Smooth
 
 __all__ = ["backtrack", "exact_step", "segment_step"]
 

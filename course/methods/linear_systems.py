@@ -5,10 +5,10 @@ from math import sqrt
 
 import numpy as np
 
-from course.arguments import NonNegative, Positive, checked, checked_by
-from course.arrays import Array, Matrix, Scalar
-from course.oracles import Smooth
-from course.status import Ending, Status
+from course.core.arguments import NonNegative, Positive, checked, checked_by
+from course.core.arrays import Array, Matrix, Scalar
+from course.core.oracles import Smooth
+from course.core.status import Ending, Status
 
 __all__ = [
     "chebyshev",

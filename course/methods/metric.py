@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arguments import Positive, Schedule, checked
-from course.arrays import Array
+from course.core.arguments import Positive, Schedule, checked
+from course.core.arrays import Array
+from course.core.oracles import Smooth
 from course.functions.compressors import Compressor
 from course.functions.norms import Norm
-from course.oracles import Smooth
 
 __all__ = ["compressed_descent", "error_feedback", "sign_descent", "steepest_descent"]
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from itertools import count
 
-from course.arguments import Positive, Schedule, checked_by
-from course.arrays import Array
+from course.core.arguments import Positive, Schedule, checked_by
+from course.core.arrays import Array
+from course.core.oracles import Projectable
 from course.functions.saddle import Saddle, check_shapes
-from course.oracles import Projectable
 from course.sets.product import WHOLE, Pair
 
 __all__ = ["alternating_descent_ascent", "descent_ascent", "dual_ascent"]

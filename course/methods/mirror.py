@@ -6,11 +6,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from course.arguments import Positive, Schedule, checked, checked_by
-from course.arrays import Array
+from course.core.arguments import Positive, Schedule, checked, checked_by
+from course.core.arrays import Array
+from course.core.oracles import Nonsmooth, Smooth
 from course.functions.mirror_maps import MirrorMap, check_in_domain
 from course.functions.probability import check_probabilities, log_weights, softmax
-from course.oracles import Nonsmooth, Smooth
 
 __all__ = ["dual_averaging", "exponentiated_gradient", "mirror_descent", "signed_exponentiated_gradient"]
 

@@ -6,10 +6,10 @@ A point is an array or a Pair. For a saddle function f, F is `field(f)` and C is
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from course.arguments import Positive, checked_by
+from course.core.arguments import Positive, checked_by
+from course.core.oracles import Projectable
 from course.functions.mirror_maps import MirrorMap, check_in_domain
 from course.functions.saddle import Operator, Point
-from course.oracles import Projectable
 from course.sets.product import WHOLE
 
 __all__ = ["extragradient", "mirror_prox", "optimistic_gradient"]

@@ -7,11 +7,11 @@ from itertools import islice
 
 import numpy as np
 
-from course.arguments import Positive, checked
-from course.arrays import Array, Scalar
+from course.core.arguments import Positive, checked
+from course.core.arrays import Array, Scalar
+from course.core.status import Ending, Status
 from course.functions.programs import KKTPoint, Program
 from course.methods.quasi_newton import lbfgs
-from course.status import Ending, Status
 
 __all__ = ["Augmented", "augmented_lagrangian", "quadratic_penalty"]
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.arguments import Fraction, Positive, checked
-from course.arrays import Array
+from course.core.arguments import Fraction, Positive, checked
+from course.core.arrays import Array
+from course.core.oracles import Projectable, Proximable, Smooth
+from course.core.status import Ending, Status
 from course.methods.line_search import rounding_error
-from course.oracles import Projectable, Proximable, Smooth
-from course.status import Ending, Status
 
 __all__ = [
     "backtracking_proximal_gradient",

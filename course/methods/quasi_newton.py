@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from course.arguments import Count, Fraction, Positive, checked, checked_by
-from course.arrays import Array, Scalar
-from course.linalg import identity
+from course.core.arguments import Count, Fraction, Positive, checked, checked_by
+from course.core.arrays import Array, Scalar
+from course.core.linalg import identity
+from course.core.oracles import Smooth
+from course.core.status import Ending, Status
 from course.methods.wolfe import evaluate, wolfe_search
-from course.oracles import Smooth
-from course.status import Ending, Status
 
 __all__ = ["barzilai_borwein", "bfgs", "bfgs_update", "lbfgs", "nonlinear_cg", "secant", "two_loop"]
 

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from course.arguments import NonNegative, Positive, Schedule, checked, checked_by
-from course.arrays import Array, beside
+from course.core.arguments import NonNegative, Positive, Schedule, checked, checked_by
+from course.core.arrays import Array, beside
+from course.core.linalg import identity
+from course.core.oracles import Function
+from course.core.status import Ending, Status
 from course.functions.gaussian_smoothing import gaussian_like
-from course.linalg import identity
-from course.oracles import Function
-from course.status import Ending, Status
 
 __all__ = ["compass_search", "golden_section", "nelder_mead", "random_directions", "spsa"]
 

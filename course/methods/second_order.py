@@ -9,13 +9,13 @@ from typing import Protocol
 
 import numpy as np
 
-from course.arguments import Positive, checked
-from course.arrays import Array, Scalar, beside, to_host
+from course.core.arguments import Positive, checked
+from course.core.arrays import Array, Scalar, beside, to_host
+from course.core.linalg import dense, identity, scale_rows, solve
+from course.core.oracles import Smooth, TwiceSmooth
+from course.core.status import Ending, Status
 from course.functions.regression import Logistic, sigmoid
-from course.linalg import dense, identity, scale_rows, solve
 from course.methods.line_search import MOST_TRIALS, backtrack, rounding_error
-from course.oracles import Smooth, TwiceSmooth
-from course.status import Ending, Status
 
 __all__ = [
     "cubic_newton",

@@ -4,10 +4,10 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, number
-from course.arrays import Array, Matrix
+from course.core.arguments import NonNegative, checked, number
+from course.core.arrays import Array, Matrix
+from course.core.status import Ending, Status
 from course.functions.margins import signed_rows
-from course.status import Ending, Status
 
 __all__ = ["perceptron", "relaxed_projection"]
 

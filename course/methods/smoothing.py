@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-from course.arguments import Positive, checked
-from course.arrays import Array
+from course.core.arguments import Positive, checked
+from course.core.arrays import Array
+from course.core.oracles import Smooth
 from course.methods.acceleration import fista
-from course.oracles import Smooth
 from course.sets.elementary import Box
 
 __all__ = ["nesterov_smoothing", "shrinking_smoothing"]

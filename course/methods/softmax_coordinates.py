@@ -5,8 +5,8 @@ from math import sqrt
 
 import numpy as np
 
-from course.arguments import checked
-from course.arrays import Array, Matrix
+from course.core.arguments import checked
+from course.core.arrays import Array, Matrix
 from course.functions.multiclass import SoftmaxRegression
 from course.functions.probability import softmax
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arguments import Positive, checked, checked_by
-from course.arrays import Array, Matrix
-from course.oracles import Proximable
+from course.core.arguments import Positive, checked, checked_by
+from course.core.arrays import Array, Matrix
+from course.core.oracles import Proximable
 from course.sets.product import Pair
 
 __all__ = [

@@ -6,9 +6,9 @@ from math import cos, pi
 
 import numpy as np
 
-from course.arguments import Count, Decay, NonNegative, Positive, Schedule, checked
-from course.arrays import Array
-from course.oracles import Smooth
+from course.core.arguments import Count, Decay, NonNegative, Positive, Schedule, checked
+from course.core.arrays import Array
+from course.core.oracles import Smooth
 
 __all__ = ["adagrad", "adam", "cosine_decay", "sgd", "sgd_momentum"]
 

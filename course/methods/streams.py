@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 from itertools import count
 from typing import Any, TypeVar
 
-from course.arguments import Count, Fraction, Schedule, checked
+from course.core.arguments import Count, Fraction, Schedule, checked
 
 __all__ = ["averaged", "every", "exponentially_averaged"]
 

@@ -6,13 +6,13 @@ from math import sqrt
 
 import numpy as np
 
-from course.arguments import Count, Finite, Schedule, checked, checked_by
-from course.arrays import Array
+from course.core.arguments import Count, Finite, Schedule, checked, checked_by
+from course.core.arrays import Array
+from course.core.oracles import Nonsmooth, Projectable
+from course.core.status import Ending, Status
 from course.functions.finite_sums import check_batch
 from course.functions.margins import Hinge
-from course.oracles import Nonsmooth, Projectable
 from course.sets.elementary import Ball
-from course.status import Ending, Status
 
 __all__ = ["pegasos", "polyak_subgradient", "projected_subgradient"]
 

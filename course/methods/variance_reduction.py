@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from course.arguments import Count, Positive, checked
-from course.arrays import Array
+from course.core.arguments import Count, Positive, checked
+from course.core.arrays import Array
 from course.functions.finite_sums import FiniteSum, LinearSum, draw_batches
 
 __all__ = ["saga", "svrg"]

@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from course.arguments import Fraction, checked
-from course.arrays import Array, Scalar
+from course.core.arguments import Fraction, checked
+from course.core.arrays import Array, Scalar
+from course.core.oracles import Smooth
+from course.core.status import Ending, Status
 from course.methods.line_search import MOST_TRIALS, rounding_error
-from course.oracles import Smooth
-from course.status import Ending, Status
 
 __all__ = ["evaluate", "line_search_descent", "wolfe_search"]
 

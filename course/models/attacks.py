@@ -5,9 +5,9 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from course.arguments import Count, NonNegative, Positive, checked_by, real
-from course.arrays import Array, Indices
-from course.linalg import identity
+from course.core.arguments import Count, NonNegative, Positive, checked_by, real
+from course.core.arrays import Array, Indices
+from course.core.linalg import identity
 from course.models.network import Network, check_labels
 
 

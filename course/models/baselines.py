@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from course.arguments import checked, same_rows
-from course.arrays import Array, to_host
+from course.core.arguments import checked, same_rows
+from course.core.arrays import Array, to_host
 
 
 @checked

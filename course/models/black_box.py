@@ -6,8 +6,8 @@ from math import isqrt
 import numpy as np
 from numpy.random import Generator
 
-from course.arguments import Count, Decay, NonNegative, Positive, checked_by
-from course.arrays import Array, Indices, beside
+from course.core.arguments import Count, Decay, NonNegative, Positive, checked_by
+from course.core.arrays import Array, Indices, beside
 from course.models.attacks import Pixels, check_network_labels, pixel_box
 from course.models.network import Network
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.arguments import Count, checked, same_rows
-from course.arrays import Array, Scalar, beside, to_host
+from course.core.arguments import Count, checked, same_rows
+from course.core.arrays import Array, Scalar, beside, to_host
 from course.functions.probability import softmax
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from course.arguments import Count, Fraction, Positive, checked
-from course.arrays import Array, Indices, beside, to_host
+from course.core.arguments import Count, Fraction, Positive, checked
+from course.core.arrays import Array, Indices, beside, to_host
 
 ABSTAIN = -1
 DRAWS_AT_ONCE = 500

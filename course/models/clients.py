@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from course.arguments import Count, checked, same_rows
-from course.arrays import Array, Scalar
+from course.core.arguments import Count, checked, same_rows
+from course.core.arrays import Array, Scalar
 
 
 @checked

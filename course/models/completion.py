@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from course.arguments import Fraction, Positive, checked, same_rows
-from course.arrays import Array, Indices, Scalar
+from course.core.arguments import Fraction, Positive, checked, same_rows
+from course.core.arrays import Array, Indices, Scalar
+from course.core.device import to_device
+from course.core.driver import run
 from course.data.loaders import movielens
 from course.data.prepare import split
-from course.device import to_device
-from course.driver import run
 from course.methods.linear_systems import preconditioned_conjugate_gradient
 
 

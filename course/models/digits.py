@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from course import data
-from course.arguments import NonNegative, checked
+from course.core.arguments import NonNegative, checked
 from course.data import Split
 from course.models.network import Network
 from course.models.training import AdversarialLoss, NetworkLoss, NoisyLoss, train_network

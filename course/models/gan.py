@@ -5,8 +5,8 @@ from math import hypot, sqrt
 
 import numpy as np
 
-from course.arguments import Count, Positive, checked
-from course.arrays import Array, Scalar, beside, to_host
+from course.core.arguments import Count, Positive, checked
+from course.core.arrays import Array, Scalar, beside, to_host
 from course.functions.regression import sigmoid, softplus
 from course.functions.saddle import SaddleFormula, Shapes
 from course.models.network import Network, initial_weights

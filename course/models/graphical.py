@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.arguments import NonNegative, checked
-from course.arrays import Array, Scalar
+from course.core.arguments import NonNegative, checked
+from course.core.arrays import Array, Scalar
+from course.core.linalg import identity
 from course.functions.penalties import L1
 from course.functions.precision import PrecisionLoss, log_det
-from course.linalg import identity
 from course.methods.blocks import graphical_lasso
 
 

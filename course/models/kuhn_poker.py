@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arrays import Array, beside, to_host
-from course.device import to_device
+from course.core.arrays import Array, beside, to_host
+from course.core.device import to_device
 from course.models.matrix_game import MatrixGame
 from course.sets.product import Pair
 

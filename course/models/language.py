@@ -9,8 +9,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from course import data
-from course.arguments import Count, checked
-from course.arrays import Array, Indices, Matrix, to_host
+from course.core.arguments import Count, checked
+from course.core.arrays import Array, Indices, Matrix, to_host
 from course.functions.probability import softmax
 
 END = "."  # follows a title, and pads the letters before its start

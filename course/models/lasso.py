@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arguments import Count, Positive, checked, same_rows
-from course.arrays import Array, Matrix, Scalar, to_host
-from course.driver import run
+from course.core.arguments import Count, Positive, checked, same_rows
+from course.core.arrays import Array, Matrix, Scalar, to_host
+from course.core.driver import run
+from course.core.status import Status
 from course.functions.penalties import L1
 from course.functions.regression import LeastSquares
 from course.methods.proximal import proximal_gradient
-from course.status import Status
 
 
 class Lasso:

@@ -5,14 +5,14 @@ from math import log, sqrt
 
 import numpy as np
 
-from course.arguments import Count, checked
-from course.arrays import Matrix, Scalar, beside, to_host
-from course.driver import run
+from course.core.arguments import Count, checked
+from course.core.arrays import Matrix, Scalar, beside, to_host
+from course.core.driver import run
+from course.core.linalg import dense
+from course.core.status import Status
 from course.functions.programs import QuadraticProgram
-from course.linalg import dense
 from course.methods.interior import interior_point
 from course.sets.product import Pair
-from course.status import Status
 
 
 class MatrixGame:

@@ -5,8 +5,8 @@ from itertools import combinations, product
 
 import numpy as np
 
-from course.arguments import Count, checked
-from course.arrays import Array, Scalar, beside, to_host
+from course.core.arguments import Count, checked
+from course.core.arrays import Array, Scalar, beside, to_host
 from course.functions.mirror_maps import EntropyMap, EuclideanMap, ProductMap
 from course.functions.probability import entropy, logsumexp, softmax
 from course.functions.saddle import Shapes

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arguments import Count, NonNegative, checked, real
-from course.arrays import Array, Scalar, to_host
+from course.core.arguments import Count, NonNegative, checked, real
+from course.core.arrays import Array, Scalar, to_host
+from course.core.linalg import identity
 from course.functions.probability import logsumexp, softmax
-from course.linalg import identity
 
 
 class Mixture(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arrays import Array, Indices, Scalar, beside, on_gpu, to_host
+from course.core.arrays import Array, Indices, Scalar, beside, on_gpu, to_host
 from course.functions.probability import logsumexp, softmax
 
 

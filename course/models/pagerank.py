@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from course.arguments import Count, Fraction, checked
-from course.arrays import Array, Indices, Matrix, Scalar
+from course.core.arguments import Count, Fraction, checked
+from course.core.arrays import Array, Indices, Matrix, Scalar
 from course.functions.smooth import Formula
 
 

@@ -5,10 +5,10 @@ from itertools import islice
 
 import numpy as np
 
-from course.arguments import checked
-from course.arrays import Array, Scalar
+from course.core.arguments import checked
+from course.core.arrays import Array, Scalar
+from course.core.linalg import dense
 from course.functions.regression import Logistic, sigmoid
-from course.linalg import dense
 from course.methods.second_order import newton_cg, truncated_cg
 
 MOST_NEWTON_STEPS = 200

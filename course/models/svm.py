@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.arguments import Count, Positive, checked
-from course.arrays import Array, Matrix, Scalar
-from course.driver import run
+from course.core.arguments import Count, Positive, checked
+from course.core.arrays import Array, Matrix, Scalar
+from course.core.driver import run
+from course.core.linalg import dense, gram_eigenvalues
 from course.functions.margins import Hinge, signed_rows
 from course.functions.regression import LeastSquares
-from course.linalg import dense, gram_eigenvalues
 from course.methods.acceleration import restarting_fista
 from course.sets.convex import ConvexSet
 from course.sets.elementary import Box

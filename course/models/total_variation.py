@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.arguments import NonNegative, checked
-from course.arrays import Array, Scalar, on_gpu
+from course.core.arguments import NonNegative, checked
+from course.core.arrays import Array, Scalar, on_gpu
 from course.methods.acceleration import fista
 from course.methods.splitting import accelerated_primal_dual
 from course.sets.product import Pair

@@ -5,8 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from course.arguments import Count, NonNegative, checked, same_rows
-from course.arrays import Array, Indices, Scalar, beside
+from course.core.arguments import Count, NonNegative, checked, same_rows
+from course.core.arrays import Array, Indices, Scalar, beside
 from course.functions.finite_sums import Reshuffled
 from course.methods.stochastic import cosine_decay, sgd_momentum
 from course.models.attacks import Pixels, climb

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from course.arrays import to_host
 from course.bounds.theorem import Bound
+from course.core.arrays import to_host
 from course.plots.style import INK, legend_outside
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course.arrays import Array, to_host
+from course.core.arrays import Array, to_host
 
 
 def images(

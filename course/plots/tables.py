@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
-from course.arrays import to_host
+from course.core.arrays import to_host
 from course.plots.canvas import show_html
 
 

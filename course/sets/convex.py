@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from course.arguments import converts_arrays
-from course.arrays import Array, Scalar
+from course.core.arguments import converts_arrays
+from course.core.arrays import Array, Scalar
 
 
 @converts_arrays

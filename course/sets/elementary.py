@@ -4,9 +4,9 @@ from math import inf
 
 import numpy as np
 
-from course.arguments import Finite, NonNegative, checked, converts_arrays, matrix_and_vector
-from course.arrays import Array, Matrix, Scalar, to_host
-from course.linalg import dense
+from course.core.arguments import Finite, NonNegative, checked, converts_arrays, matrix_and_vector
+from course.core.arrays import Array, Matrix, Scalar, to_host
+from course.core.linalg import dense
 from course.sets.convex import ConvexSet
 
 

@@ -4,8 +4,8 @@ from math import sqrt
 
 import numpy as np
 
-from course.arguments import NonNegative, Positive, checked, converts_arrays
-from course.arrays import Array, Indices
+from course.core.arguments import NonNegative, Positive, checked, converts_arrays
+from course.core.arrays import Array, Indices
 from course.sets.convex import ConvexSet
 
 

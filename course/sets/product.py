@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from course.arrays import Array, Scalar
-from course.oracles import Projectable
+from course.core.arrays import Array, Scalar
+from course.core.oracles import Projectable
 
 
 class Pair(NamedTuple):

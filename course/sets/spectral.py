@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from course.arguments import NonNegative, checked, converts_arrays, count
-from course.arrays import Array, beside
+from course.core.arguments import NonNegative, checked, converts_arrays, count
+from course.core.arrays import Array, beside
 from course.sets.convex import ConvexSet
 from course.sets.polytopes import L1Ball
 

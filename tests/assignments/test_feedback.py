@@ -8,7 +8,7 @@ from support.homeworks import CODED, needs_sandbox
 from typer.testing import CliRunner
 
 from autograder.cli import app
-from course.jupyter.notebooks import with_answers
+from course.tools.shared.notebooks import with_answers
 
 
 def autograder(*arguments):

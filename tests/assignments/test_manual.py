@@ -8,10 +8,10 @@ from nbformat.v4 import new_code_cell, new_notebook
 from support.homeworks import Assignment, needs_sandbox
 
 from autograder import Grader
-from course.cli.instructor import release
-from course.cli.student import check
-from course.jupyter.notebooks import with_answers
-from course.material import DOCS
+from course.core.material import DOCS
+from course.tools.shared.notebooks import with_answers
+from course.tools.staff.cli import release
+from course.tools.student.cli import check
 
 
 def cell(source, grade_id, **kind):

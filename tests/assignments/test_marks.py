@@ -9,7 +9,7 @@ from support.homeworks import CODED, needs_sandbox, starting_with
 
 from autograder import Grader
 from course.checks.outcomes import observe
-from course.jupyter.notebooks import with_answers
+from course.tools.shared.notebooks import with_answers
 
 pytestmark = needs_sandbox
 

@@ -7,9 +7,9 @@ import pytest
 from nbclient import NotebookClient
 from support.homeworks import ALL, CODED
 
-from course.checks.fresh import check_notebook
-from course.jupyter.notebooks import with_answers
-from course.publishing.release import stale_files
+from course.tools.shared.notebooks import with_answers
+from course.tools.staff.publishing.release import stale_files
+from course.tools.student.check import check_notebook
 
 every = pytest.mark.parametrize("homework", ALL, ids=lambda homework: homework.name)
 coded = pytest.mark.parametrize("homework", CODED, ids=lambda homework: homework.name)

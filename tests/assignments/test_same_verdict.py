@@ -12,7 +12,7 @@ from support.homeworks import CODED, Assignment, needs_sandbox
 from support.small_course import run_course
 
 from autograder import Grader
-from course.jupyter.notebooks import with_answers
+from course.tools.shared.notebooks import with_answers
 
 pytestmark = needs_sandbox
 HOMEWORK = Assignment("hw3")

@@ -12,8 +12,8 @@ from support.lms import ADA, DUE, GUS, JOSE, LMSS, NEXT_DAY, TWINS, ZONE, Assist
 from support.lms_importers import BrightspaceCourse, CanvasCourse, MoodleAssignment
 
 from autograder.classroom.creation import create_class
-from course.jupyter.notebooks import with_answers
-from course.material import ASSIGNMENTS
+from course.core.material import ASSIGNMENTS
+from course.tools.shared.notebooks import with_answers
 
 PUPILS = [ADA, JOSE, GUS, TWINS[0]]
 # The real command, which gets a real signal just as it is about to store its second submission.

@@ -44,11 +44,11 @@ if __name__ == "__main__":
         os.environ["COURSE_DEVICE"] = "cpu" if options.rehearse else "gpu"
         from support.gpu_race import race_on_gpu
 
-        import course.errors
+        import course.core.errors
 
         try:
-            course.device.device()
-        except course.errors.CourseError as error:
+            course.core.device.device()
+        except course.core.errors.CourseError as error:
             sys.exit(str(error))
         race_on_gpu(options.rounds, options.rehearse)
     else:

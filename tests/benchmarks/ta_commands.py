@@ -29,9 +29,9 @@ from support.lms import DUE, ZONE, Assistant, Pupil, Upload
 
 from autograder.classroom import grading
 from autograder.classroom.creation import create_class
-from course import material
 from course.checks import load_tasks
-from course.jupyter.notebooks import read, with_answers
+from course.core import material
+from course.tools.shared.notebooks import read, with_answers
 
 ENVIRONMENT = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
 PROGRAM = Path(sysconfig.get_path("scripts"), "autograder")

@@ -7,7 +7,7 @@ from support.decks import deck_faults, open_deck
 from support.servers import COURSE
 from support.small_course import code, run_course, save, text
 
-from course import material
+from course.core import material
 
 STUCK = '<div class="course-widget"><input type="range" min="0" max="3"></div>'
 

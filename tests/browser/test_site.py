@@ -7,7 +7,7 @@ from support.answers import private_lines, published_lines
 from support.decks import TEX_FAULTS, stuck_sliders
 from support.small_course import snapshot
 
-from course import material
+from course.core import material
 
 PHONE = {"width": 375, "height": 740}
 SIDEWAYS = "document.documentElement.scrollWidth - document.documentElement.clientWidth"

@@ -23,7 +23,7 @@ def test_the_runner_draws_figures_and_reports_each_failed_cell_and_solution(tmp_
 
     cells = [
         cell("code", "import course\nwith course.plots.figure('A line.') as ax: ax.plot([0, 1])"),
-        cell("code", "assert course.device.device().is_gpu"),
+        cell("code", "assert course.core.device.device().is_gpu"),
         cell("code", "print('goes on'); x = 0"),
         cell("markdown", "```python\n1 / x\n```", "solution"),
     ]

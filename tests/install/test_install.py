@@ -13,7 +13,7 @@ from support.browser import chromium, offline_tab
 from support.servers import COURSE, run_lecture_in_lab, serving
 from support.small_course import save, text
 
-from course import material
+from course.core import material
 
 UV = os.environ.get("UV") or shutil.which("uv")
 pytestmark = pytest.mark.skipif(not UV and not os.environ.get("CI"), reason="installing needs uv")

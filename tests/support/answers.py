@@ -4,7 +4,7 @@ import json
 import re
 from functools import cache
 
-from course import material
+from course.core import material
 
 PRIVATE_REGION = re.compile(r"BEGIN (?:SOLUTION|HIDDEN TESTS)(.*?)END (?:SOLUTION|HIDDEN TESTS)", re.DOTALL)
 #: A shorter line, such as `x = x - step * f.grad(x)`, is common property.

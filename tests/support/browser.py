@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import Page, sync_playwright
 
-from course.errors import CourseError
-from course.publishing.handouts import launch_chromium
+from course.core.errors import CourseError
+from course.tools.staff.publishing.handouts import launch_chromium
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import scipy.sparse
 from support.standin import Syncs
 
 import course
-from course.arrays import on_gpu
+from course.core.arrays import on_gpu
 
 dense_and_sparse = pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_array])
 

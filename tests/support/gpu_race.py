@@ -43,7 +43,7 @@ def race_on_gpu(rounds, rehearse):
 
     torch_device, wait = ("cpu", lambda: None) if rehearse else ("cuda", torch.cuda.synchronize)
     print(
-        f"{course.device.device().name}, PyTorch {torch.__version__} on {torch_device}; milliseconds a step\n"
+        f"{course.core.device.device().name}, PyTorch {torch.__version__} on {torch_device}; milliseconds a step\n"
     )
     print(
         "| Problem | n | NumPy | Device | PyTorch | NumPy / device | Device / PyTorch |" + "\n|" + "---|" * 7

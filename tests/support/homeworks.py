@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from course.checks import load_tasks
-from course.jupyter.notebooks import read
-from course.material import ASSIGNMENTS
-from course.publishing.release import homework_names
+from course.core.material import ASSIGNMENTS
+from course.tools.shared.notebooks import read
+from course.tools.staff.publishing.release import homework_names
 
 
 @dataclass

@@ -5,7 +5,7 @@ import warnings
 
 from support import standin
 
-import course.device
+import course.core.device
 
 
 def prepare(on_stand_in):
@@ -18,7 +18,7 @@ def prepare(on_stand_in):
     sys.addaudithook(refuse_network)
     warnings.simplefilter("error")
     if on_stand_in:
-        course.device.device = lambda: standin.DEVICE
+        course.core.device.device = lambda: standin.DEVICE
 
 
 def move_every_slider(expected):

@@ -44,10 +44,10 @@ def _run_cell(label, source, names):
 
 
 def _main(path, with_solutions):
-    import course.widgets
+    import course.plots.widgets
 
     sys.modules["IPython.display"] = SimpleNamespace(display=lambda *_, **__: None)
-    course.widgets._show_live = lambda *_: None
+    course.plots.widgets._show_live = lambda *_: None
     cells = list(enumerate(json.loads(Path(path).read_text("utf-8"))["cells"]))
     warnings.simplefilter("error")
     names = {"__name__": "__main__"}

@@ -4,8 +4,8 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from typer.testing import CliRunner
 
-from course import material
-from course.cli.instructor import app
+from course.core import material
+from course.tools.staff.cli import app
 
 
 def text(source, slide="", tags=()):

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse
 from support import real_cupy
 
-import course.device
+import course.core.device
 
 ABSENT = {
     *[
@@ -212,4 +212,4 @@ class SparseStandIn:
         return lambda *args: upload(getattr(self._host, name)(*_unwrap(args, False)))
 
 
-DEVICE = course.device.Device("stand-in", True, "a test asked for it", lambda x: upload(x.copy()))
+DEVICE = course.core.device.Device("stand-in", True, "a test asked for it", lambda x: upload(x.copy()))

@@ -14,7 +14,7 @@ from autograder.lms.grade_files import GradeFile, NewMark, RowFacts
 from autograder.lms.names import id_key
 from autograder.lms.recognition import LMSS, lms_of
 from autograder.lms.sheets import read_number
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 # So many students without work suggest that the download was of one section, or of one page of the LMS's list.
 MANY_IN_A_CLASS, MANY_IN_A_SECTION = 20, 5

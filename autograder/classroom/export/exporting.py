@@ -16,8 +16,8 @@ from autograder.classroom.store.json_files import store
 from autograder.classroom.term.outcomes import Marks, StudentOutcome
 from autograder.classroom.term.totals import term_totals
 from autograder.lms.grade_files import GradeFile, RowFacts
-from course.errors import CourseError
-from course.storage.files import write
+from course.core.errors import CourseError
+from course.tools.shared.files import write
 
 
 @dataclass

@@ -25,7 +25,7 @@ from autograder.classroom.term.lateness import lateness
 from autograder.classroom.term.outcomes import Marks, Status, StudentOutcome
 from autograder.classroom.wording import number
 from autograder.results import Mark, Result
-from course.storage.files import write
+from course.tools.shared.files import write
 
 # Setting the answers' formulas is most of a page's cost. So a page starts with digests of what it was made
 # from, and a newer page takes the answers over from it for as long as only marks and comments change.

@@ -19,7 +19,7 @@ from autograder.classroom.store.submissions import (
 from autograder.engine.notebooks.submission import Unreadable, is_clutter, open_files
 from autograder.limits import Limits
 from autograder.lms.receipts import FOLDER, Attempt, Receipt
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from autograder.classroom.intake.unmatched import find_owners, hold
 from autograder.classroom.store.folder import Coursework
 from autograder.lms.base import Lms
 from autograder.lms.recognition import lms_of
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 
 @dataclass

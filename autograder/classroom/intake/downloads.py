@@ -15,7 +15,7 @@ from autograder.lms.archives import unpack
 from autograder.lms.base import Entry, Lms
 from autograder.lms.receipts import FOLDER, LOOSE, Attempt, Receipt
 from autograder.lms.recognition import LMSS, lms_of
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 WANTED = "Give the bulk download of Brightspace, Canvas or Moodle, or a folder with one subfolder a student."
 WORK = (".ipynb", ".zip")

@@ -12,7 +12,7 @@ from autograder.classroom.store.json_files import load, store
 from autograder.lms.grade_files import GradeFile, Row
 from autograder.lms.names import id_key, name_forms, squashed, words
 from autograder.lms.recognition import LMSS
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 FILE_NAME = "roster.json"
 # A roster's `id` may be an LMS's username or student number, so these are compared with each other.

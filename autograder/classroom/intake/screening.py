@@ -15,7 +15,7 @@ from autograder.lms.recognition import lms_of
 from course.checks.notebooks.cells import Cell
 from course.checks.notebooks.master import Assignment, Role
 from course.checks.notebooks.matching import squeezed
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 SAMPLE = 25  # students whose files are opened
 SEVERAL = 3  # fewer may each have slipped, and are flagged or held one by one

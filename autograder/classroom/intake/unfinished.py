@@ -10,8 +10,8 @@ from pathlib import Path
 
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.json_files import load, store
-from course.errors import CourseError
-from course.storage.files import unfinished
+from course.core.errors import CourseError
+from course.tools.shared.files import unfinished
 
 
 @dataclass(frozen=True)

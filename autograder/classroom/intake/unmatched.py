@@ -14,7 +14,7 @@ from autograder.classroom.store.json_files import dump
 from autograder.classroom.store.submissions import TIMESTAMP, files_in, next_numbered, write_draft
 from autograder.lms.receipts import FOLDER, LOOSE, Attempt, Receipt
 from autograder.lms.recognition import lms_of
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 NOBODY = "nobody"  # a file of this name marks unmatched work as not this class's
 

@@ -8,7 +8,7 @@ from typing import Any
 from autograder.classroom.store.folder import Coursework
 from autograder.engine.notebooks.loading import HEADING
 from course.checks.notebooks.master import Master, Role
-from course.publishing.markdown import coloured, to_html
+from course.tools.staff.publishing.markdown import coloured, to_html
 
 RUBRIC_HEADING = re.compile(r"^## +`?(.+?)`?\s*$", re.MULTILINE)
 

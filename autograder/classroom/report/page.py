@@ -10,8 +10,8 @@ from autograder.classroom.report.similarity import find_leads
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.gradebook import flagged_students
 from autograder.classroom.term.outcomes import Marks, Status
-from course.errors import CourseError
-from course.storage.files import write
+from course.core.errors import CourseError
+from course.tools.shared.files import write
 
 MOST_LEADS = 50  # shown side by side; the rest are named
 

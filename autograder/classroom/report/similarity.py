@@ -10,9 +10,9 @@ from itertools import combinations
 
 from autograder.classroom.report.passages import Passages, Token, covered, passages, weight
 from autograder.results import Result
-from course import material
 from course.checks.notebooks.master import Assignment, MasterCell, Role
 from course.checks.rules import LIBRARIES
+from course.core import material
 
 ENOUGH = 40  # tokens in common, or half as many words
 MOSTLY = 0.6  # of the shorter text's unusual part

@@ -10,8 +10,8 @@ from nbgrader.api import Gradebook
 from sqlalchemy import URL, event, make_url
 from sqlalchemy.exc import DBAPIError
 
-from course.errors import CourseError
-from course.storage.files import write
+from course.core.errors import CourseError
+from course.tools.shared.files import write
 
 # nbgrader's schema has no index that leads from a student to their marks, so each look-up would scan the class.
 # Indexes change no table: nbgrader reads and writes the file as before.

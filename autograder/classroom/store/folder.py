@@ -17,7 +17,7 @@ from autograder.classroom.store.settings import Settings
 from autograder.engine.notebooks.loading import load_assignment
 from autograder.lms.names import squashed
 from course.checks.notebooks.master import Assignment
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 CONFIG_NAME = "nbgrader_config.py"
 LOCK_NAME = ".lock"

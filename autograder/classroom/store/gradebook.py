@@ -13,7 +13,7 @@ from sqlalchemy import DateTime, bindparam, select, text
 from autograder.classroom.store.folder import Coursework
 from autograder.results import Result
 from course.checks.notebooks.master import Assignment, Master, MasterCell, Role
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 NO_RESPONSE = "No response."
 Key = tuple[str, str]  # a notebook's name and a cell's

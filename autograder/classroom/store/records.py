@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from autograder.classroom.store.folder import Coursework
 from autograder.results import Answer, Mark, Result
-from course.storage.files import write
+from course.tools.shared.files import write
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from pydantic import Field, PlainValidator, ValidationInfo, WrapValidator, field
 
 from autograder.limits import Limits
 from autograder.lms.times import read_time
-from course.errors import CourseError
-from course.storage.files import write
-from course.storage.settings_file import Table, read_settings_file
+from course.core.errors import CourseError
+from course.tools.shared.files import write
+from course.tools.staff.settings_file import Table, read_settings_file
 
 FILE_NAME = "autograder.toml"
 FORMAT = 1

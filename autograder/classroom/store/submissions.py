@@ -14,8 +14,8 @@ from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.classroom.store.versions import next_numbered as next_numbered
 from autograder.engine.notebooks.submission import check_size, is_clutter
 from autograder.limits import Limits
-from course.errors import CourseError
-from course.storage.files import write
+from course.core.errors import CourseError
+from course.tools.shared.files import write
 
 TIMESTAMP = "timestamp.txt"
 RECEIPT = ".receipt.json"  # what the download said of an attempt; not among the student's files

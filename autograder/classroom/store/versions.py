@@ -13,7 +13,7 @@ from typing import Any
 
 from course.checks.notebooks.master import Assignment
 from course.checks.notebooks.matching import squeezed
-from course.storage.files import files_in, write
+from course.tools.shared.files import files_in, write
 
 PENDING = ".update"
 DRAFT = ".draft"

@@ -15,7 +15,7 @@ from autograder.classroom.term.decisions import Decisions, Extension, SetMark, r
 from autograder.classroom.term.lateness import deadline
 from autograder.classroom.term.outcomes import Marks
 from autograder.classroom.wording import number
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 
 @contextmanager

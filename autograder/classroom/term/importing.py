@@ -14,7 +14,7 @@ from autograder.classroom.term.appeals import editing_decisions
 from autograder.classroom.term.mark_sheet import MarkSheet, read_mark_sheet
 from autograder.classroom.wording import number
 from autograder.lms.names import squashed
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 NAME = re.compile(r"\w[\w-]{0,39}")
 

@@ -13,7 +13,7 @@ from autograder.lms.grade_files import GradeFile, Row
 from autograder.lms.names import squashed, words
 from autograder.lms.recognition import read_grade_file
 from autograder.lms.sheets import read_number
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 MARK_WORDS = {"mark", "marks", "score", "grade", "points", "pts", "total", "result", "exam"}
 STATED_MAXIMUM = re.compile(r"(?:/|\(|\bout of|\bmax\b\W?)\s*(\d+(?:[.,]\d+)?)(?![\d\s]*%)", re.IGNORECASE)

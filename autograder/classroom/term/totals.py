@@ -9,7 +9,7 @@ from autograder.classroom.store.folder import Classroom
 from autograder.classroom.store.settings import FILE_NAME
 from autograder.classroom.term.arithmetic import Part, rescaled, term_total
 from autograder.classroom.term.outcomes import Marks, Status
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 NO_WORK_YET = (Status.MISSING, Status.NOT_ENTERED, Status.NOT_DUE, Status.EXTENDED)
 

@@ -16,7 +16,7 @@ from traitlets.config import Config
 
 from course.checks.notebooks import ownership
 from course.checks.notebooks.master import Assignment, Master, MasterCell, Role
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
 AUTOTEST = re.compile(r"^\s*#+\s*(HASHED )?AUTOTEST\b", re.MULTILINE)

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from autograder.engine.processes.setup import Setup
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 # The server's memory is every student's to read, so it gets only these of the TA's variables.
 INHERITED = (

@@ -20,7 +20,7 @@ from autograder.limits import MEGABYTE, Limits
 from course.checks.notebooks.master import Assignment
 from course.checks.notebooks.plan import Step
 from course.checks.notebooks.rebuilding import Rebuilt
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 Found = dict[str, tuple[Rebuilt, list[Step]] | str]  # by master notebook: its version and plan, or why none
 MOST_GROWTH = 0.05  # of the memory limit; a reader that has kept more would leave the next submission short

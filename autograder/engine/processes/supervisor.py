@@ -16,7 +16,7 @@ from autograder.engine.processes import one_process
 from autograder.engine.processes.launchers import Launcher
 from autograder.engine.processes.watch import TICK, Stopwatch, folder_overflows
 from autograder.limits import EXIT_REASONS, MAX_FILES, MEGABYTE
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 START_UP_SECONDS = 120.0
 MOST_FAILURES_NAMED = 3

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from autograder.limits import MEGABYTE, Limits
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 if sys.platform == "linux":
     import fcntl

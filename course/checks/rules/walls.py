@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from course import material
+from course.core import material
 
 #: Python's audit events for starting a program and for looking up a host.
 REFUSED_EVENTS = ("subprocess.Popen", "os.fork", "os.posix_spawn", "os.exec", "socket.getaddrinfo")

@@ -19,7 +19,7 @@ from support.lms import ADA, Assistant, Upload, notebook, write_assignments
 from autograder.classroom.creation import create_class
 from autograder.classroom.store.database import INDEXES
 from autograder.classroom.store.gradebook import stored_marks
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 ODD_NAMES = ["why?", "a%20b", "[2027] 100% $5 #1 *{x} 'é\" ~&;\\", os.fsdecode(b"caf\xe9?")]
 

@@ -28,7 +28,7 @@ from autograder.classroom.store.gradebook import stored_marks
 from autograder.classroom.store.records import read_record
 from autograder.classroom.store.submissions import store_submission
 from autograder.engine.batches import Recipe
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 pytestmark = needs_sandbox
 WRONG = "def double(x): return 4"

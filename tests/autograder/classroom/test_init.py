@@ -9,7 +9,7 @@ from autograder.classroom.store.submissions import store_submission
 from autograder.cli import app
 from autograder.engine.notebooks.loading import load_assignment
 from autograder.engine.sandbox import confinement
-from course import material
+from course.core import material
 
 
 def run(*arguments):

@@ -18,7 +18,7 @@ from support.idioms import FILES, IDIOMS, TASKS, idioms_copy
 
 from autograder import Grader, Limits
 from autograder.engine.notebooks.loading import load_assignment
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 pytestmark = needs_sandbox
 COPIES = {

@@ -10,7 +10,7 @@ from support.homeworks import ALL
 from autograder import Grader, Limits
 from autograder.engine.notebooks.loading import load_assignment
 from autograder.engine.processes.launchers import ForkLauncher
-from course.jupyter.notebooks import with_answers
+from course.tools.shared.notebooks import with_answers
 
 pytestmark = needs_sandbox
 SET_UP = """

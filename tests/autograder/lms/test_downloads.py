@@ -11,7 +11,7 @@ import pytest
 from autograder.lms import archives
 from autograder.lms.base import Entry
 from autograder.lms.recognition import LMSS
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 
 def attempt_named(path, file):

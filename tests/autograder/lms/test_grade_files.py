@@ -8,7 +8,7 @@ from support.lms import ADA, GUS, JOSE, LMSS, ON_TIME, Upload, csv_bytes
 
 from autograder.lms.names import id_key, name_forms
 from autograder.lms.recognition import read_grade_file
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 PLAIN = [["id", "name", "hw1"], *([f"00{p.number}", p.name, ""] for p in (ADA, JOSE, GUS))]
 FILES = {name: list(lms.rows([ADA, JOSE, GUS], [Upload(ADA, b"")])) for name, lms in LMSS.items()} | {

@@ -5,8 +5,8 @@ import pytest
 
 from course.checks import Case, CheckFailed, Mistake, load_tasks
 from course.checks.hidden import grade
-from course.errors import CourseError
-from course.material import ASSIGNMENTS
+from course.core.errors import CourseError
+from course.core.material import ASSIGNMENTS
 
 TASKS = load_tasks(ASSIGNMENTS / "private" / "hw0")
 GRADIENT, DESCEND = TASKS["squared_error_grad"], TASKS["descend"]

@@ -15,7 +15,7 @@ import course
 from course import fista as borrowed
 from course.checks import Case, CheckFailed, Homework, visible
 from course.checks.stored import Examples, examples_text
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 X = np.array([8.0, -4.0, 2.0])
 

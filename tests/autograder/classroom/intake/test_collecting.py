@@ -27,7 +27,7 @@ from autograder.classroom.intake.attempts import current_attempt, other_attempts
 from autograder.classroom.intake.collecting import collect
 from autograder.classroom.intake.unmatched import retry_unmatched, unmatched
 from autograder.classroom.store.submissions import files_in, timestamp_in
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 EVERYONE = [ADA, JOSE, GUS, *TWINS]
 PLAIN = [["id", "name"], *([pupil.username, pupil.name] for pupil in EVERYONE)]

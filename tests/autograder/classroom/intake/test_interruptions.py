@@ -16,7 +16,7 @@ from autograder.classroom.intake.collecting import collect
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.intake.unfinished import refuse_unfinished
 from autograder.classroom.term.outcomes import Marks
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 NEWER = [Upload(ADA, b"second", NEXT_DAY), Upload(JOSE, b"only"), Upload(STRANGER, b"stranger's")]
 WHOLE = {

@@ -7,7 +7,7 @@ from support.grading import SMALL, small, write_source
 from support.lms import ADA, GUS, JOSE, NEXT_DAY, STRANGER, Upload, notebook
 
 from autograder.classroom.intake.collecting import collect
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 PUPILS = [ADA, JOSE, GUS]
 OTHER, PDF = small().bytes(), b"%PDF-1.7"

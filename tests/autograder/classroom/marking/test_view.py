@@ -5,8 +5,8 @@ from support.lms import tiny
 
 from autograder import Grader
 from autograder.classroom.marking.view import guides, parts_to_mark
-from course import material
-from course.jupyter.notebooks import read, with_answers
+from course.core import material
+from course.tools.shared.notebooks import read, with_answers
 
 
 def test_only_the_written_parts_show_with_all_that_the_student_added_there(ta):

@@ -10,7 +10,7 @@ from autograder import Answer, Result
 from autograder.classroom.report.similarity import find_leads
 from autograder.classroom.report.summary import distribution
 from autograder.engine.notebooks.loading import load_assignment
-from course.source import source_of
+from course.plots.source import source_of
 
 ODD = dedent("""
     def solve(A, b):

@@ -25,7 +25,7 @@ from autograder import Grader
 from autograder.engine import grader
 from autograder.engine.processes import launchers
 from autograder.engine.sandbox import confinement
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 pytestmark = needs_sandbox
 TESTS = Path(__file__).parents[3]

@@ -7,7 +7,7 @@ import pytest
 from support.grading import needs_sandbox, small
 
 from autograder import Grader
-from course.errors import CourseError
+from course.core.errors import CourseError
 
 pytestmark = needs_sandbox
 LIBRARIES = sysconfig.get_path("purelib")

@@ -1,0 +1,1 @@
+"""What every solver builds on: arrays on either device, oracles, argument checks, and the driver."""

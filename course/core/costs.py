@@ -1,0 +1,54 @@
+"""What a run pays for its accuracy, in steps or in calls to the oracle."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from course.core.arrays import to_host
+from course.core.counted import Counted
+
+
+def first_below(values: Any, tolerance: float) -> int:
+    """The first k at which `values[k]` is under the tolerance. It is an error if there is none."""
+    values = np.asarray(to_host(values))
+    below = np.flatnonzero(values < tolerance)
+    if not below.size:
+        raise ValueError(f"none of the {len(values)} values is below {tolerance:g}: run for more steps")
+    return int(below[0])
+
+
+def cost_curve(
+    rule: Callable[[Counted], Iterator[Any]],
+    f: Any,
+    measure: Callable[[Any], Any],
+    *,
+    prices: Mapping[str, float] | None = None,
+    budget: float = inf,
+    down_to: float | None = None,
+    steps: int = 10_000,
+) -> tuple[list[float], list[Any]]:
+    """The cost so far and the measure at each iterate of `rule(oracle)`, where the oracle is f, counted.
+
+    Every call costs 1, unless `prices` lists what is paid for: calls by name, as in `{"grad": 2}`, or each "step".
+    The curve ends within `budget` and `steps`, or at the first measure that is at most `down_to`.
+    """
+    oracle = f if isinstance(f, Counted) else Counted(f)
+    costs, values = [], []
+    # Not `run`, which on a GPU works ahead of the iterate that it reports, and so would count too much.
+    for k, x in enumerate(islice(rule(oracle), steps + 1)):
+        used = {**oracle.calls, "step": k}
+        cost = (
+            oracle.calls.total()
+            if prices is None
+            else sum(prices[name] * used.get(name, 0) for name in prices)
+        )
+        if cost > budget:
+            break
+        costs.append(cost)
+        values.append(measure(x))
+        if down_to is not None and values[-1] <= down_to:
+            break
+    return costs, values

@@ -1,0 +1,43 @@
+"""Where the lectures, homeworks and manuals are: beside the package in a checkout, inside it in a wheel."""
+
+from pathlib import Path
+
+from course.core.errors import CourseError
+
+DISTRIBUTION = "optimization-course"
+PACKAGE = Path(__file__).resolve().parents[1]
+BUNDLED = PACKAGE / "_material"
+ROOT = BUNDLED if BUNDLED.is_dir() else PACKAGE.parent
+
+NOTEBOOKS = ROOT / "notebooks"
+#: nbgrader's layout. A wheel holds every release, but the source of the practice homework only.
+ASSIGNMENTS = ROOT / "assignments"
+DOCS = ROOT / "docs"
+
+
+def lectures() -> list[Path]:
+    """Every lecture's notebook, and then every supplement's."""
+    return sorted(NOTEBOOKS.glob("[0-9s][0-9]_*.ipynb"))
+
+
+def homeworks() -> list[Path]:
+    """The folder of each homework, as students get it."""
+    return sorted(
+        path.parent for path in ASSIGNMENTS.glob("release/*/*.ipynb") if path.stem == path.parent.name
+    )
+
+
+def number(name: str) -> str:
+    """The `02` of `02_gradient_descent`."""
+    return name.partition("_")[0]
+
+
+def find_lecture(wanted: str) -> Path:
+    """The notebook that a number (`2`, `02`, `s4`), a name or a path stands for."""
+    if Path(wanted).is_file():
+        return Path(wanted).resolve()
+    for path in lectures():
+        if wanted.lower().zfill(2) in (number(path.stem), path.stem, path.name):
+            return path
+    numbers = ", ".join(number(path.stem) for path in lectures())
+    raise CourseError(f"There is no lecture {wanted!r}. Give the path of a notebook, or one of: {numbers}.")

@@ -1,1 +1,0 @@
-"""Reading notebooks and running them, for the checks, JupyterLab and the slides alike."""

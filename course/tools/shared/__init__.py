@@ -1,0 +1,1 @@
+"""What the commands of students, staff and the grader share: files, notebooks, kernels and error messages."""

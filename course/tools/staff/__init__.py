@@ -1,0 +1,1 @@
+"""The commands for instructors. The student edition leaves this folder out."""

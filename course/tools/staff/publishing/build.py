@@ -1,0 +1,66 @@
+"""`course build`: run what has changed, then write the decks, the handouts and the site."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import track
+
+from course.core.errors import CourseError
+from course.tools.shared import notebooks
+from course.tools.shared.ledger import Ledger
+from course.tools.staff.publishing import selection
+from course.tools.staff.publishing.assets import asset_files
+from course.tools.staff.publishing.deck import deck_html
+from course.tools.staff.publishing.handouts import Handouts, printer
+from course.tools.staff.publishing.runs import Runs
+from course.tools.staff.publishing.settings import Settings
+from course.tools.staff.publishing.site import Site
+
+LEDGER = ".course-build.json"
+
+
+@dataclass(frozen=True)
+class Built:
+    lectures: int
+    executed: int
+
+
+def build(
+    paths: list[Path], folder: Path, settings: Settings, console: Console, *, pdf: bool, jobs: int
+) -> Built:
+    """Build the given lectures beside those built before; given none, build the course's and drop all others."""
+    sources = {path: notebooks.read(path) for path in paths or selection.lectures()}
+    for path in paths:
+        selection.refuse_answers(path, "To show it in class, use `course present`.")
+    names = {path.stem for path in sources}
+    if len(names) < len(sources):
+        raise CourseError("Two of these notebooks have the same name. Rename one.")
+    out = Ledger(folder, LEDGER)
+    out.refuse_foreign(["index.html", *(f"slides/{name}.html" for name in names)])
+    if pdf:
+        with printer():
+            pass  # A missing browser should show now, not after ten minutes of running lectures.
+
+    runs = Runs(out)
+    executed = runs.refresh(sources, jobs, console)
+    published = set(runs.notebooks) if paths else names
+    lectures = runs.lectures(published)
+
+    links = {f"{lecture.name}.ipynb": f"{lecture.name}.html" for lecture in lectures}
+    files = {f"assets/{name}": content for name, content in asset_files().items()}
+    files |= {f"slides/{each.name}.html": deck_html(each, links, settings.name).encode() for each in lectures}
+    handouts = Handouts(out, settings.name)
+    due = [each for each in lectures if pdf and each.name in names and not handouts.is_current(each)]
+    with_handout = [each for each in lectures if each in due or handouts.is_current(each)]
+    files |= Site(lectures, settings, {lecture.name for lecture in with_handout}).files()
+
+    out.add(files)
+    if due:
+        with printer() as browser:
+            for lecture in track(due, "Printing handouts", console=console, transient=True):
+                handouts.print(browser, lecture)
+    out.keep_only(
+        {*files, *runs.files(published), *(file for each in with_handout for file in handouts.files(each))}
+    )
+    return Built(len(lectures), executed)

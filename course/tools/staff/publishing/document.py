@@ -1,0 +1,38 @@
+"""What a notebook's name and metadata say about it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from nbformat import NotebookNode
+
+from course.core import material
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A lecture or a homework, under the name of its file."""
+
+    name: str
+    notebook: NotebookNode
+
+    @property
+    def number(self) -> str:
+        """`02` or `s4`; empty for a notebook that has no place in the syllabus."""
+        return material.number(self.name) if re.match(r"[0-9s][0-9]_", self.name) else ""
+
+    @property
+    def label(self) -> str:
+        if self.number.startswith("s"):
+            return f"Supplement {self.number[1:]}"
+        return f"Lecture {self.number}" if self.number else ""
+
+    @cached_property
+    def title(self) -> str:
+        prose = "\n".join(cell.source for cell in self.notebook.cells if cell.cell_type == "markdown")
+        heading = re.search(r"^# (.+)", prose, re.MULTILINE)
+        return self.fact("title") or (heading[1] if heading else self.name)
+
+    def fact(self, key: str) -> str:
+        """An entry of the notebook's `course` metadata: `title`, `application` or `before`."""
+        return str(self.notebook.metadata.get("course", {}).get(key, ""))

@@ -1,0 +1,71 @@
+"""The body of a page: a notebook or a manual, with anchors on its headings and its text ready for search."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+
+from markupsafe import Markup
+from nbformat import NotebookNode
+
+from course.tools.shared.notebooks import slide_type, tags, without_notes
+from course.tools.staff.publishing.cells import Links, cell_html, prose
+
+HEADING = re.compile(r"<h([1-4])>(.*?)</h\1>", re.DOTALL)
+NOT_WORDS = re.compile(r'<(details class="source"|script|style)\b.*?</(details|script|style)>', re.DOTALL)
+FORMULA = re.compile(r'<span class="math[^>]*>\\.(.*?)\\.</span>', re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Section:
+    level: int
+    anchor: str
+    heading: Markup
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Body:
+    html: Markup
+    sections: list[Section]
+
+
+def words(html: str) -> str:
+    """Plain text, in which a short formula keeps its letters and a long one is left out."""
+
+    def letters(formula: re.Match[str]) -> str:
+        return re.sub(r"[\\{}]", "", formula[1]) if len(formula[1]) < 16 else "…"
+
+    return Markup(FORMULA.sub(letters, NOT_WORDS.sub("", html))).striptags()
+
+
+def with_anchors(html: str, anchor_of: Callable[[str], str]) -> Body:
+    opening, *rest = HEADING.split(html)
+    parts, sections = [opening], list[Section]()
+    for level, heading, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        title = words(heading)
+        anchor = anchor_of(title)
+        if any(section.anchor == anchor for section in sections):
+            anchor += f"-{len(sections)}"
+        parts.append(f'<h{level} id="{escape(anchor)}">{heading}</h{level}>{following}')
+        sections.append(Section(int(level), anchor, Markup(heading), title, words(following)))
+    return Body(Markup("".join(parts)), sections)
+
+
+def notebook_body(notebook: NotebookNode, links: Links) -> Body:
+    """Everything but the speaker notes. The full proofs, which the slides skip, are folded."""
+    cells = []
+    for cell in without_notes(notebook).cells:
+        html = cell_html(cell, links, fold_hidden_code=True)
+        if "proof" in tags(cell) and slide_type(cell) == "skip" and not cell.source.startswith("<details"):
+            html = Markup('<details class="proof"><summary>Proof</summary>{}</details>').format(html)
+        cells.append(html)
+    # JupyterLab's anchors, so that a link to a section works in both places.
+    return with_anchors("\n".join(cells), lambda title: title.replace(" ", "-"))
+
+
+def manual_body(text: str, links: Links) -> Body:
+    """A page of Markdown, with the anchors that GitHub gives it."""
+    html = f'<div class="cell">{prose(text, links)}</div>'
+    return with_anchors(html, lambda title: re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-"))

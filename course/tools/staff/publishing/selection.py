@@ -1,0 +1,133 @@
+"""Which files go to students. Folders collect drafts, copies and solutions, so a file goes only for a reason.
+
+Every route asks here: the edition, the site, `course lab` and the wheel. The wheel's build has none of the
+course's dependencies, so this module uses the standard library alone.
+"""
+
+import ast
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from course.core import material
+from course.core.errors import CourseError
+from course.tools.shared.files import files_in
+
+PRIVATE_REGION = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+#: What nbgrader leaves in place of an answer.
+STUBS = ("raise NotImplementedError", "YOUR ANSWER HERE")
+#: What a lecture's name gains in a copy: `-Copy1`, ` (2)`, `.old`, `_solutions`.
+COPY_SUFFIX = r"(?i:-copy|[ .(]|[-_](solution|answer|private|draft|old))"
+CODE = (".py", ".html", ".css", ".js", ".svg", ".j2", ".jinja", ".json", ".md")
+DATA = (".npz", ".csv")
+#: A package's files that nothing in it needs to name.
+ALWAYS = ("__init__.py", "py.typed", "CREDITS.md", "overrides.json", "page_config.json", "conf.json")
+
+
+def _notebook(path: Path) -> dict[str, Any]:
+    try:
+        notebook = json.loads(path.read_bytes())
+        cells = [{"metadata": {}, **cell, "source": "".join(cell["source"])} for cell in notebook["cells"]]
+        return {"metadata": dict(notebook["metadata"]), "cells": cells}
+    except (ValueError, LookupError, TypeError):
+        raise CourseError(f"{path} is not a valid notebook. Restore it from a good copy.") from None
+
+
+def refuse_answers(path: Path, advice: str) -> None:
+    """Stop at a homework's source, or at a released notebook that someone has filled in."""
+    cells = _notebook(path)["cells"] if path.suffix == ".ipynb" else []
+    answers = [cell["source"] for cell in cells if cell["metadata"].get("nbgrader", {}).get("solution")]
+    filled_in = any(text.strip() and not any(stub in text for stub in STUBS) for text in answers)
+    if filled_in or PRIVATE_REGION.search(path.read_bytes()):
+        raise CourseError(f"{path} holds answers or hidden tests, and students would get it. {advice}")
+
+
+def lectures() -> list[Path]:
+    """The numbered notebooks that have slides or a title for the schedule, less copies such as `02_x-Copy1`."""
+    numbered = material.lectures()
+    found: dict[str, Path] = {}
+    for path in numbered:
+        if any(re.match(re.escape(other.stem) + COPY_SUFFIX, path.stem) for other in numbered):
+            continue
+        notebook = _notebook(path)
+        slide_types = {cell["metadata"].get("slideshow", {}).get("slide_type") for cell in notebook["cells"]}
+        if "slide" not in slide_types and not notebook["metadata"].get("course", {}).get("title"):
+            continue
+        if (first := found.setdefault(material.number(path.stem), path)) != path:
+            raise CourseError(
+                f"{first.name} and {path.name} have the same number, so one may be a private copy. "
+                f"Renumber one, or move it out of {path.parent}."
+            )
+        refuse_answers(path, "Move it out of that folder.")
+    return list(found.values())
+
+
+def homework_files(release: Path) -> list[Path]:
+    """A release's notebook and examples, and the files that the notebook names, such as `prices.csv` or `data/`."""
+    notebook = release / f"{release.name}.ipynb"
+    text = "\n".join(cell["source"] for cell in _notebook(notebook)["cells"])
+
+    def is_named(path: Path) -> bool:
+        top, *below = path.relative_to(release).parts
+        names = [
+            re.escape(path.name),
+            *([rf"{re.escape(top)}/(?![\w.-])", rf"{re.escape(top)}/[*{{]"] if below else []),
+        ]
+        if below or path.suffix == ".py":
+            names.append(rf"(import|from) {re.escape(top.removesuffix('.py'))}\b")
+        return bool(re.search(rf"(?<![\w.-])({'|'.join(names)})", text))
+
+    own = (notebook, release / f"{release.name}.checks.json")
+    files = [path for path in files_in(release) if path in own or is_named(path)]
+    for path in files:
+        refuse_answers(path, "Run `course release`.")
+    return files
+
+
+def _names_in(path: Path) -> set[str]:
+    """The words by which a file may refer to another: those in its imports, paths and dotted names, not its prose."""
+    text = path.read_text("utf-8", "replace")
+    references = re.findall(r"[\w-]+(?:\.[\w-]+)+|from course\S* import [\w, ]+", text)
+    if path.suffix == ".py":
+        try:
+            nodes = list(ast.walk(ast.parse(text)))
+        except (SyntaxError, ValueError):
+            nodes = []
+        strings = [
+            node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        ]
+        references = [string for string in strings if " " not in string]
+        references += re.findall(
+            r"\b(?:course|autograder)\.[\w.]+", " ".join(strings)
+        )  # in code that it writes
+        references += [ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    return set(re.findall(r"[\w-]+", " ".join(references)))
+
+
+def package_files(package: Path, users: Iterable[Path] = ()) -> list[Path]:
+    """A package's code and data: the files that another of its files imports or names, or one of its `users` does."""
+    files = [path for path in files_in(package) if material.BUNDLED not in path.parents]
+    code = [path for path in files if path.suffix in CODE]
+    words = {path: _names_in(path) for path in [*code, *users]}
+    files_naming = Counter(word for found in words.values() for word in found)
+
+    def is_used(path: Path) -> bool:
+        name = path.name.partition(".")[0]
+        is_data = path.suffix in DATA and path.parent.name == "data"
+        is_text_in_place = (
+            path.suffix not in (".json", ".md") or "templates" in path.relative_to(package).parts
+        )
+        named_elsewhere = files_naming[name] > (name in words.get(path, ()))
+        return (is_data or (path in words and is_text_in_place)) and named_elsewhere
+
+    return [path for path in files if path.name in ALWAYS or is_used(path)]
+
+
+def left_out(releases: list[Path]) -> list[Path]:
+    """The files that lie among the lectures or in these releases, and that students do not get."""
+    handed_out = {*lectures(), *(path for release in releases for path in homework_files(release))}
+    present = (path for folder in (material.NOTEBOOKS, *releases) for path in files_in(folder))
+    return [path for path in present if path not in handed_out]

@@ -1,0 +1,123 @@
+"""The course's site: static pages that open from a file, and hold no speaker notes and no answers."""
+
+import json
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from course import reference
+from course.core import material
+from course.tools.shared import notebooks
+from course.tools.staff.publishing import selection
+from course.tools.staff.publishing.assets import HERE, TEMPLATES
+from course.tools.staff.publishing.deck import deck_html
+from course.tools.staff.publishing.document import Document
+from course.tools.staff.publishing.pages import Body, manual_body, notebook_body
+from course.tools.staff.publishing.schedule import in_order, schedule, spoken
+from course.tools.staff.publishing.settings import Settings
+from course.tools.student.handed_out import lecture_file, read_files
+
+
+def manuals() -> dict[str, str]:
+    """The Markdown of the manual pages that students need, by name."""
+    guide = {page.stem: page.read_text("utf-8") for page in material.DOCS.glob("students.md")}
+    return {"solvers": reference.markdown(), **guide}
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    buffer = BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+class Site:
+    def __init__(self, lectures: list[Document], settings: Settings, handouts: set[str]) -> None:
+        self.lectures, self.settings, self.handouts = in_order(lectures), settings, handouts
+        self.releases = settings.released()
+        self.homeworks = {
+            release.name: Document(release.name, notebooks.read(release / f"{release.name}.ipynb"))
+            for release in self.releases
+        }
+        self.manuals = manuals()
+        self.addresses = (
+            {f"{lecture.name}.ipynb": f"lectures/{lecture.name}.html" for lecture in lectures}
+            | {f"{name}.ipynb": f"homework/{name}.html" for name in self.homeworks}
+            | {f"{name}.md": f"manual/{name}.html" for name in self.manuals}
+        )
+        #: The same addresses, from any page but the front one: all of those are one folder down.
+        self.links = {file: f"../{address}" for file, address in self.addresses.items()}
+        self.written: dict[str, bytes] = {}
+        self.index: list[dict[str, str]] = []
+
+    def files(self) -> dict[str, bytes]:
+        """Every file of the site, by its path."""
+        self.add_front_page()
+        for position in range(len(self.lectures)):
+            self.add_lecture(position)
+        for release in self.releases:
+            self.add_homework(release)
+        for name, text in self.manuals.items():
+            body = manual_body(text, self.links)
+            self.add_page(f"manual/{name}.html", "page.html", body.sections[0].title, body)
+        self.add_page("search.html", "search.html", "Search", manual_body("", {}))
+        self.written["search-index.js"] = f"window.SECTIONS = {json.dumps(self.index)};".encode()
+        return self.written
+
+    def add_page(self, address: str, template: str, title: str, body: Body, **values: Any) -> None:
+        html = TEMPLATES.get_template(template).render(
+            root="../" * address.count("/"), site=self, title=title, body=body, spoken=spoken, **values
+        )
+        self.written[address] = html.encode()
+        self.index += [
+            {
+                "page": title,
+                "title": section.title,
+                "url": f"{address}#{section.anchor}",
+                "text": section.text,
+            }
+            for section in body.sections
+        ]
+
+    def add_front_page(self) -> None:
+        policies = self.settings.policies or (HERE / "templates" / "policies.md").read_text("utf-8")
+        homeworks = [
+            each.name for each in material.homeworks() if self.settings.calendar.is_announced(each.name)
+        ]
+        self.add_page(
+            "index.html",
+            "front.html",
+            self.settings.name,
+            manual_body(f"## Policies\n\n{policies}", self.addresses),
+            rows=schedule(self.lectures, homeworks, self.settings),
+            all_homeworks=homeworks,
+        )
+
+    def add_lecture(self, position: int) -> None:
+        lecture = self.lectures[position]
+        stem = f"lectures/{lecture.name}"
+        public = Document(lecture.name, notebooks.without_notes(lecture.notebook))
+        del public.notebook.metadata["run_key"]
+        decks = {f"{other.name}.ipynb": f"{other.name}.slides.html" for other in self.lectures}
+        self.written[f"{stem}.slides.html"] = deck_html(public, decks, self.settings.name).encode()
+        self.written[f"{stem}.ipynb"] = lecture_file(public.notebook)
+        self.add_page(
+            f"{stem}.html",
+            "lecture.html",
+            f"{lecture.number} {lecture.title}".strip(),
+            notebook_body(public.notebook, self.links),
+            lecture=lecture,
+            before=self.lectures[:position][-1:],
+            after=self.lectures[position + 1 :][:1],
+        )
+
+    def add_homework(self, release: Path) -> None:
+        homework = self.homeworks[release.name]
+        files = read_files(selection.homework_files(release), release.parent)
+        self.written[f"homework/{release.name}.zip"] = zipped(files)
+        body = notebook_body(homework.notebook, self.links)
+        self.add_page(
+            f"homework/{release.name}.html", "homework.html", homework.title, body, name=release.name
+        )

@@ -1,0 +1,59 @@
+"""What this installation can do, and what it lacks."""
+
+import platform
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import metadata
+
+from packaging.requirements import Requirement
+
+from course.core import material
+from course.core.device import device
+from course.core.errors import CourseError
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    text: str
+    #: Whether the course needs it mended, rather than merely doing without.
+    is_fault: bool = False
+
+
+def describe_device() -> str:
+    return f"{device().name}: {device().reason}"
+
+
+def describe_material() -> str:
+    if not material.lectures():
+        raise CourseError(f"There are no lectures in {material.NOTEBOOKS}. Install the course again.")
+    homeworks = ", ".join(release.name for release in material.homeworks()) or "none"
+    return f"lectures: {len(material.lectures())}; homeworks: {homeworks}; in {material.ROOT}"
+
+
+def describe_packages() -> str:
+    unmet = []
+    for need in map(Requirement, metadata.requires(material.DISTRIBUTION) or []):
+        if need.marker is None or need.marker.evaluate({"extra": ""}):
+            found = next(iter(metadata.distributions(name=need.name)), None)
+            if found is None or not need.specifier.contains(found.version, prereleases=True):
+                unmet.append(f"'{need.name}{need.specifier}'")
+    if unmet:
+        raise CourseError(f"Some are missing or of the wrong version. Run: pip install {' '.join(unmet)}")
+    return ", ".join(f"{name} {metadata.version(name)}" for name in ("numpy", "jupyterlab", "ipywidgets"))
+
+
+def findings() -> Iterator[Finding]:
+    yield Finding("Course", metadata.version(material.DISTRIBUTION))
+    yield Finding("Python", f"{platform.python_version()}, at {sys.executable}")
+    yield examine("Device", describe_device)
+    yield examine("Material", describe_material)
+    yield examine("Packages", describe_packages)
+
+
+def examine(subject: str, describe: Callable[[], str]) -> Finding:
+    try:
+        return Finding(subject, describe())
+    except CourseError as error:
+        return Finding(subject, str(error), is_fault=True)

@@ -1,0 +1,63 @@
+import re
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from course.core.errors import CourseError
+from course.tools.staff.publishing import settings
+
+EXAMPLE = Path(__file__).parents[4] / "course.toml"
+
+
+def load(text, encoding="utf-8"):
+    Path("course.toml").write_bytes(text.encode(encoding))
+    return settings.load()
+
+
+def test_every_example_in_the_shipped_file_is_valid(root):
+    uncommented = re.sub(r'(?m)^# (?=\[|\w+ = |"""|Markdown)', "", EXAMPLE.read_text("utf-8"))
+    loaded = load(uncommented)
+    assert loaded.term and loaded.policies and loaded.staff and loaded.lectures and loaded.due("hw1")
+
+
+def test_a_file_from_notepad_is_read(root):
+    assert load('name = "Optimisation à Montréal"\r\n', "utf-8-sig").name == "Optimisation à Montréal"
+    with pytest.raises(CourseError, match="UTF-8"):
+        load('name = "à"', "cp1252")
+
+
+@pytest.mark.parametrize(
+    ("text", "out"),
+    [
+        ("", ["hw0", "hw1"]),
+        ("[lectures]\n3 = 2027-02-01", ["hw0", "hw1"]),
+        ("[lectures]\n03 = 2027-02-02", ["hw0"]),
+        ("[lectures]\n00 = 2027-01-01", ["hw0"]),
+        ("[lectures]\n00 = 2027-03-01", ["hw0"]),
+        ("[homework]\nhw0.out = 2027-03-01", []),
+        ("[lectures]\n03 = 2027-01-01\n[homework.hw1]\nout = 2027-02-02", ["hw0"]),
+    ],
+)
+def test_a_homework_is_held_back_until_its_day(root, text, out):
+    assert [name for name in ("hw0", "hw1") if load(text).calendar.is_out(name, date(2027, 2, 1))] == out
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name = Optimization", "line 1"),
+        ("nmae = 'x'", "`nmae` is not a setting"),
+        ("format = 2\nnew = 1", "newer release"),
+        ("[staff]\nname = 'x'", r"\[\[staff\]\]"),
+        ("[lectures]\n00 = '01/02/2027'", "`lectures.00` should be a date"),
+        ("[lectures]\nfirst = 2027-01-01", "no lecture `first`"),
+        ("[homework]\nhw9.out = 2027-01-01", "no homework `hw9`"),
+        ("[homework]\nhw1.due = 'Friday'", "`homework.hw1.due`, give a date"),
+        ("[[staff]]\nphone = '1'", "`staff.phone` is not a setting"),
+        ("[homework]\nhw1.out = 2027-01-01T17:00:00", "`homework.hw1.out` should be a date .* no time"),
+    ],
+)
+def test_a_mistake_is_named(root, text, message):
+    with pytest.raises(CourseError, match=message):
+        load(text)

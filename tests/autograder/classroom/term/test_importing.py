@@ -42,7 +42,7 @@ def test_they_scale_and_count_in_the_total(ta):
 @pytest.mark.parametrize(
     "content",
     [
-        "Student;Score (out of 50)\r\nNúñez, José;32,5\r\n".encode("utf-8-sig"),
+        "Student;Score (out of 50)\r\nNúñez, José;32,5\r\n".encode("cp1252"),
         "Midterm, room 2\n\nUsername\tMidterm\tSection\nJNUNEZ\t32.50\t3\nAverage\t32.5\t\n".encode("utf-16"),
         "\ufeffStudent number,Q1,Q2,Total\n20990102,30,2.5,32.5\n".encode(),
         b"student,Punkte\njnunez,32.5\n",

@@ -117,7 +117,8 @@ def build_class(folder, count, names):
         unmarked = gradebook.db.query(api.Grade).filter(api.Grade.needs_manual_grade)
         unmarked.update({"manual_score": 1, "needs_manual_grade": False})
         gradebook.db.commit()
-    ta.run("log")  # takes those marks into the log, as marking them would have
+    ta.run("log")  # takes those marks into the log, as the marking page does
+    ta.run("grade hw1")  # and into the feedback pages
 
 
 def cpu_seconds(words, folder):

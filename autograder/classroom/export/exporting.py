@@ -78,7 +78,7 @@ def export_marks(
 def _write(export: Export, out: Path | None) -> None:
     marks, coursework, name = export.marks, export.marks.coursework, export.marks.name
     folder, files = coursework.folder("exports"), {}
-    term = term_totals(coursework.classroom, marks.gradebook, export.roster)
+    term = term_totals(marks, export.roster, export.outcomes)
     export.to_come, grades = term.to_come, folder / f"{name}-grades.csv"
     if export.upload:
         files["Grades to upload"] = out or grades, export.upload.content
@@ -91,7 +91,7 @@ def _write(export: Export, out: Path | None) -> None:
     files["Term totals"] = folder.parent / "totals.csv", tables.totals(term)
     for outcome in export.outcomes:
         if outcome.result:
-            log_outside_changes(coursework, marks.gradebook, outcome.student)
+            log_outside_changes(coursework, marks.gradebook, outcome.student, outcome.stored)
     # An earlier export's marks must not go up with newer feedback. So they go first, and the new ones come last.
     if not (export.column and export.column.file.sheet.path.resolve() == grades):
         grades.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Encoding, Why, command, open_class, say, say_list
+from autograder.cli.common import ClassFolder, Why, command, open_class, say, say_list
 from course.core.errors import CourseError
 
 if TYPE_CHECKING:
@@ -28,7 +28,10 @@ def import_(
         typer.Option(metavar="TITLE", help="The column of marks.", show_default="NAME, or one such as Score"),
     ] = None,
     withdraw: Annotated[bool, typer.Option("--withdraw", help="Remove an imported assignment.")] = False,
-    encoding: Encoding = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Of the CSV file.", show_default="UTF-8, or else windows-1252"),
+    ] = None,
     why: Why = "",
 ) -> None:
     """Take in marks that were given elsewhere, such as a paper exam's."""

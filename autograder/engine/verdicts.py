@@ -15,6 +15,10 @@ from course.checks.notebooks.interference import Interference, reads_a_clock
 from course.checks.notebooks.master import MasterCell
 
 LEFT_TO_A_PERSON = "This test is marked by a person."
+UNKNOWN_CAUSE = (
+    "It depends on something that the two processes do not share, such as random draws or a variable that the "
+    "test changes."
+)
 
 
 @dataclass(frozen=True)
@@ -73,14 +77,11 @@ def decide(origin: int, test: MasterCell, baseline: Baseline, evidence: Evidence
         *_accidents(test, evidence.apart),
         *_lost_in_crossing(evidence),
     ]
-    return refer(
-        " ".join(causes)
-        or "It depends on something that the two processes do not share, such as random draws."
-    )
+    return refer(" ".join(causes) or UNKNOWN_CAUSE)
 
 
 def _refusal(evidence: Evidence) -> str:
-    return f"The sandbox refused something that nbgrader allows: {evidence.refusal}"
+    return f"The sandbox refused something that nbgrader allows, in this test or in a cell above it: {evidence.refusal}"
 
 
 def _changes_to_the_test(evidence: Evidence) -> list[str]:

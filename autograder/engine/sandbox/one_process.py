@@ -50,7 +50,8 @@ class Notebook:
     def _may_start(self, order: Order, statement: int) -> bool:
         if statement in order.stops:
             return False
-        self.report("statement", statement)
+        if statement:  # a cell is taken to start at 0
+            self.report("statement", statement)
         return True
 
     def _cell(self, order: Order) -> BaseException | None:

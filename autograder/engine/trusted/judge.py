@@ -50,7 +50,7 @@ class Judge:
         self._files = DataFiles(job.watched_files, job.data, Path.cwd())
         self._restored_files = frozenset[str]()
         self._suspect_files = frozenset[str]()  # changed while a set-up cell was running here
-        self._index = 0
+        self._index = self._statement = 0
         self._pictures_left = MAX_PICTURES
 
     def _give_up(self, reason: str | None) -> NoReturn:
@@ -63,7 +63,7 @@ class Judge:
         for module in (random, np.random):
             module.seed = self._noting_seed(module.seed)  # type: ignore[attr-defined]
         for index, step in enumerate(self._job.steps):
-            self._index = index
+            self._index, self._statement = index, 0
             if self._index in self._job.skipped or (
                 step.kind is Kind.RETEST and not self._worth_retesting(step)
             ):
@@ -91,7 +91,9 @@ class Judge:
     def _may_start(self, statement: int) -> bool:
         if statement in self._job.stops.get(self._index, ()):
             return False
-        self._events.send(("statement", statement))
+        if statement != self._statement:  # each event wakes the supervisor, which takes a step to start at 0
+            self._statement = statement
+            self._events.send(("statement", statement))
         return True
 
     def _with_output(self, outcome: Outcome) -> Outcome:

@@ -1,4 +1,4 @@
-"""Grades a class. Results are written here alone, a student at a time, so a killed run resumes."""
+"""Grades a class. Each student's result is stored as it arrives, so a run that is killed can be resumed."""
 
 import hashlib
 import json
@@ -78,7 +78,7 @@ def grade_class(
             earlier = read_record(coursework, student)
             record = Record(result, waiting[student] if final else "")
             _save(coursework, gradebook, student, record, earlier)
-            reason = _occasion(earlier, waiting[student]) + (f": {why}" if why else "")
+            reason = _reason_for_grading(earlier, waiting[student]) + (f": {why}" if why else "")
             changes = log_marks(coursework, gradebook, student, reason)
             if changes and earlier and not earlier.result.flags:
                 summary.moved[student] = changes
@@ -118,7 +118,7 @@ def files_fingerprint(coursework: Coursework, student: str) -> str:
     return folder_digest(coursework.submitted(student))
 
 
-def _occasion(earlier: Record | None, fingerprint: str) -> str:
+def _reason_for_grading(earlier: Record | None, fingerprint: str) -> str:
     if earlier is None:
         return "graded"
     if earlier.fingerprint in ("", fingerprint):

@@ -37,14 +37,14 @@ ENVIRONMENT = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECOD
 PROGRAM = Path(sysconfig.get_path("scripts"), "autograder")
 PLACEHOLDER = "A written answer goes here."
 WORDS = "the step gradient so is bound convex since each at most smooth rate error by we and small large"
-# In the order in which they run, in the folder that holds the class and the downloads.
+# In the order in which they run, in the class folder.
 COMMANDS = {
-    "`roster FILE`": "roster grades.csv",
+    "`roster FILE`": "roster ../grades.csv",
     "`roster`": "roster",
     "`grade`, with nothing new": "grade hw1",
-    "`grade`, with the same zip again": "grade hw1 hw1.zip",
-    "`export`, the first time": "export hw1 --into grades.csv",
-    "`export`, again": "export hw1 --into grades.csv",
+    "`grade`, with the same zip again": "grade hw1 ../hw1.zip",
+    "`export`, the first time": "export hw1 --into ../grades.csv",
+    "`export`, again": "export hw1 --into ../grades.csv",
     "`mark`, until it serves": "mark hw1 --no-browser",
     "`report`": "report hw1",
     "`due`": "due hw1 '2026-10-02 23:59'",
@@ -53,8 +53,9 @@ COMMANDS = {
     "`adjust`": "adjust hw1 sim7 12 --why appeal",
     "`project`": "project sim8 hw1",
     "`match`": "match hw1 999999 --nobody",
-    "`import`": "import exam exam.csv --out-of 50",
+    "`import`": "import exam ../exam.csv --out-of 50",
     "`log hw1`": "log hw1",
+    "`init --update`": "init . --update hw1",
 }
 
 
@@ -123,9 +124,9 @@ def build_class(folder, count, names):
 
 def cpu_seconds(words, folder):
     """Of the command and the processes that it waited for. A server is stopped once it prints its address."""
-    command = [PROGRAM, *shlex.split(words), "--class", "class"]
+    command = [PROGRAM, *shlex.split(words)]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, **options) as process:
+    with subprocess.Popen(command, cwd=folder / "class", env=ENVIRONMENT, **options) as process:
         said, stopped = [], False
         for line in process.stdout:
             said.append(line)

@@ -11,11 +11,11 @@ from autograder.classroom.store.submissions import (
     RECEIPT,
     Files,
     files_in,
-    next_numbered,
     read_files,
     store_submission,
     timestamp_in,
 )
+from autograder.classroom.store.versions import next_numbered
 from autograder.engine.notebooks.submission import Unreadable, is_clutter, open_files
 from autograder.limits import Limits
 from autograder.lms.receipts import FOLDER, Attempt, Receipt

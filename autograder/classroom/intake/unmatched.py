@@ -11,7 +11,8 @@ from autograder.classroom.intake.roster import Person, Roster, slug
 from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.classroom.store.history import log_event
 from autograder.classroom.store.json_files import dump
-from autograder.classroom.store.submissions import TIMESTAMP, files_in, next_numbered, write_draft
+from autograder.classroom.store.submissions import TIMESTAMP, files_in, write_draft
+from autograder.classroom.store.versions import next_numbered
 from autograder.lms.receipts import FOLDER, LOOSE, Attempt, Receipt
 from autograder.lms.recognition import lms_of
 from course.core.errors import CourseError

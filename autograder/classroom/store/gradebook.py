@@ -1,4 +1,4 @@
-"""Keeps nbgrader's gradebook in step. Only automatic scores are written: manual ones belong to people."""
+"""Reads marks from nbgrader's gradebook, and writes cells and automatic scores to it, but never a person's mark."""
 
 import json
 from collections import defaultdict

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from nbgrader.utils import parse_utc
 
 from autograder.classroom.store.folder import Classroom, Coursework
-from autograder.classroom.store.versions import next_numbered as next_numbered
+from autograder.classroom.store.versions import next_numbered
 from autograder.engine.notebooks.submission import check_size, is_clutter
 from autograder.limits import Limits
 from course.core.errors import CourseError

@@ -1,4 +1,4 @@
-"""What the staff have decided for single students. It is applied whenever marks are read, never before."""
+"""Extensions, whole marks and projects: `decisions.json`. They are applied on reading marks, and change no score."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,7 +11,7 @@ FILE_NAME = "decisions.json"
 
 @dataclass(frozen=True)
 class Extension:
-    """To a time, or by days, which then follow the due time if that moves."""
+    """Either until a fixed time, or by a number of days after the due time, even if that later moves."""
 
     until: datetime | None = None
     days: float = 0
@@ -31,7 +31,7 @@ class AssignmentDecisions:
 
     extensions: dict[str, Extension] = field(default_factory=dict)
     marks: dict[str, SetMark] = field(default_factory=dict)
-    excused: list[str] = field(default_factory=list)  # as the LMS's file last said
+    excused: list[str] = field(default_factory=list)  # written only by version 0.1; now in lms/NAME.json
     regraded_singly: str = ""  # the fingerprint of tests with which only chosen students were to be regraded
 
 

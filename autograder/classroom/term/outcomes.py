@@ -138,7 +138,7 @@ class Marks:
                 named = {question_name(key, self.name): score for key, score in scores.items()}
                 outcome.result, outcome.scores = record.result, {q: named.get(q) for q in self.questions}
         outcome.status, outcome.mark, outcome.remark = (
-            self._ruled(outcome, files)
+            self._decided_by_staff(outcome, files)
             or self._uncollected(student)
             or self._absent(outcome)
             or self._handed_in(outcome, marked, tests)
@@ -167,7 +167,7 @@ class Marks:
 
     def _imported_verdict(self, student: str, imported: Imported) -> Verdict:
         mark, adjusted = imported.marks.get(student), self._decided.marks.get(student)
-        ruled = self._ruled(StudentOutcome(student), imported.fingerprint(student))
+        ruled = self._decided_by_staff(StudentOutcome(student), imported.fingerprint(student))
         if ruled and ruled[0] is Status.DOUBTFUL:
             if adjusted and adjusted.points == mark:  # the newer file has caught up with the adjustment
                 return Status.IMPORTED, adjusted.points, ""
@@ -182,7 +182,7 @@ class Marks:
             return Status.EXCUSED, None, ""
         return (Status.NOT_ENTERED, None, "") if mark is None else (Status.IMPORTED, mark, "")
 
-    def _ruled(self, outcome: StudentOutcome, files: str) -> Verdict | None:
+    def _decided_by_staff(self, outcome: StudentOutcome, files: str) -> Verdict | None:
         """The verdict if a decision of the staff settles it, whatever the answers are worth."""
         student, is_project = outcome.student, self.name == self.coursework.settings.project
         if self.is_excused(student):
@@ -243,7 +243,7 @@ class Marks:
         if penalty and self._has_punctual_attempt(outcome.student):
             remarks.append("an earlier attempt was on time")
         if penalty < 1:
-            if fault := self._fault(outcome, marked, tests):
+            if fault := self._why_no_mark(outcome, marked, tests):
                 return fault
             if tests not in ("", self._tests):
                 remarks.append("not regraded with the changed tests")
@@ -260,7 +260,7 @@ class Marks:
         known = [receipt for receipt in receipts if receipt.handed_in or lms_of(receipt).flags_late_work]
         return any(lateness(self.coursework.settings, self.due, extension, r).days == 0 for r in known)
 
-    def _fault(self, outcome: StudentOutcome, marked: StoredMarks, tests: str) -> Verdict | None:
+    def _why_no_mark(self, outcome: StudentOutcome, marked: StoredMarks, tests: str) -> Verdict | None:
         awaited = [question for question, score in outcome.scores.items() if score is None]
         if outcome.result is None:
             return Status.UNGRADED, None, ""

@@ -22,7 +22,7 @@ from support.lms import (
 from support.lms_importers import BrightspaceCourse
 
 from autograder.classroom.intake.collecting import collect
-from autograder.classroom.store.submissions import next_numbered
+from autograder.classroom.store.versions import next_numbered
 
 PUPILS = [ADA, JOSE, GUS, TWINS[0]]
 MARKS = {"agood": "18.5", "jnunez": "10", "golate": "0", "ntwin1": "0"}

@@ -109,5 +109,7 @@ def _explain(error: Exception) -> str:
         return UNWRITTEN
     if isinstance(error, ValueError) and "read-only" in str(error):
         return CHANGES_INPUT
+    if isinstance(error.__cause__, StopIteration):  # which Python turns into a RuntimeError
+        return "raises StopIteration"
     kind = next(kind for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind)
     return f"raises {kind.__name__}"

@@ -23,7 +23,8 @@ NOT_FINITE = "Look for a division by zero, an overflow, or the logarithm or root
 
 
 def error_hint(error: Exception) -> str:
-    return next((hint for kind, hint in ERROR_HINTS.items() if isinstance(error, kind)), "")
+    cause = error.__cause__ if isinstance(error.__cause__, StopIteration) else error
+    return next((hint for kind, hint in ERROR_HINTS.items() if isinstance(cause, kind)), "")
 
 
 def symptom(states: list[State], case: Case, k: int, part: int) -> str:

@@ -6,6 +6,7 @@ from itertools import zip_longest
 import numpy as np
 import pytest
 from support.homeworks import CODED, needs_sandbox, starting_with
+from support.styles import as_lists, restyled_source
 
 from autograder import Grader
 from course.checks.outcomes import observe
@@ -52,6 +53,11 @@ def test_the_sources_answers_get_every_point(homework, grade, seed):
 
 def test_answers_written_differently_get_every_point(homework, grade, seed):
     assert short_of_full(grade(homework.private_answers(), seed)) == {}
+
+
+def test_answers_that_give_lists_and_call_oracles_by_keyword_get_every_point(homework, grade):
+    answers = {name: restyled_source(task, as_lists) for name, task in homework.tasks.items()}
+    assert short_of_full(grade(answers)) == {}
 
 
 def test_the_blank_release_gets_nothing(grade):

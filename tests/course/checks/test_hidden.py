@@ -1,10 +1,14 @@
 """What the hidden test of a task says, and what it keeps to itself."""
 
+from itertools import count
+
 import numpy as np
 import pytest
 
 from course.checks import Case, CheckFailed, Mistake, load_tasks
+from course.checks.compare import difference
 from course.checks.hidden import grade
+from course.checks.outcomes import observe
 from course.core.errors import CourseError
 from course.core.material import ASSIGNMENTS
 
@@ -99,3 +103,77 @@ def test_a_property_accepts_any_result_that_has_it(monkeypatch):
 def test_an_edit_must_match_once():
     with pytest.raises(CourseError, match="must occur once in the answer, not 2 times"):
         DESCEND.source(Mistake("vague", "", {"yield x": "yield -x"}))
+
+
+def descent(update):
+    """Gradient descent with another update, which also gets the step's number."""
+
+    def answer(f, x, *, step):
+        for k in count():
+            yield x
+            x = update(x, step * f.grad(x), k)
+
+    return answer
+
+
+def reusing_one_array(f, x, *, step):
+    x = x.copy()
+    while True:
+        yield x
+        x -= step * f.grad(x)
+
+
+def until_converged(f, x, *, step):
+    yield x
+    while (g := f.grad(x)).any():
+        yield (x := x - step * g)
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (descent(lambda x, move, k: x - move / 3), "right direction, but is too short"),
+        (descent(lambda x, move, k: x - 3 * move), "right direction, but is too long"),
+        (descent(lambda x, move, k: x + move / 3), "opposite direction"),
+        (descent(lambda x, move, k: x), "equals the iterate before it"),
+        (descent(lambda x, move, k: x - move + 1), "off by the same amount"),
+        (descent(lambda x, move, k: (x - move)[::-1]), "right entries in the wrong places"),
+        (descent(lambda x, move, k: move - x), "the wrong sign"),
+        (descent(lambda x, move, k: 2 * (x - move)), "a multiple of the right one"),
+        (descent(lambda x, move, k: x - move * [1, 1, 5]), "Some of its entries are right"),
+        (descent(lambda x, move, k: x - move + k * x**2), "Your first step is right"),
+        (descent(lambda x, move, k: x / 0), "division by zero"),
+        (descent(lambda x, move, k: x - move[1:]), "two shapes do not fit"),
+        (descent(lambda x, move, k: x - np.sign(move)), "step against the gradient at that same point"),
+        (descent(lambda x, move, k: next(iter([]))), "raises StopIteration. You ask for the next item"),
+        (reusing_one_array, "change an array after yielding it"),
+        (until_converged, "stop once it has converged"),
+    ],
+)
+def test_an_unknown_mistake_draws_a_hint_from_its_symptoms_or_its_case(answer, words):
+    failed = failure(DESCEND, answer)
+    assert failed.mistake is None and words in failed.message
+
+
+def test_a_seeded_cases_own_hint_is_never_shown(monkeypatch):
+    def cases(rng, size):
+        yield Case("a size", "squared_error_grad(n)", expected=size, hint=f"It is {size}.", n=size)
+
+    monkeypatch.setattr(GRADIENT.module, "cases", cases)
+    assert failure(GRADIENT, lambda n: 3).message.endswith("arguments? It is 3.")
+
+
+def test_an_example_stored_without_the_newer_options_keeps_its_verdicts():
+    call = "descend(course.Ridge(), x, step=0.5)"
+    stored = {"label": "", "call": call, "steps": 1, "calls": {}, "tolerance": 1e-6}
+    case = Case.from_json(stored | {"inputs": {"x": [2.0]}, "expected": [[[2.0]], [[1.0]]]})
+    outcome = observe("descend", reusing_one_array, case)
+    assert outcome.reuses_array and difference(outcome, case) is None
+    assert case.to_json().keys() == {*stored, "inputs", "expected"}
+
+
+def test_an_oracle_keeps_its_attributes_and_operators():
+    call = "answer(course.LeastSquares(A, b), course.ImageGradient(), A)"
+    case = Case("", call, expected=(4, 8), A=2 * np.eye(2), b=np.zeros(2))
+    outcome = observe("answer", lambda f, D, A: (f.L, abs(D @ A).sum()), case)
+    assert difference(outcome, case) is None

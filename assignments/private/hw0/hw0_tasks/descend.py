@@ -1,3 +1,5 @@
+import numpy as np
+
 import course
 from course.checks import Case, Mistake
 
@@ -19,10 +21,17 @@ def cases(rng, size):
         steps=10,
         calls={"grad": 11},
         expected=course.gradient_descent(f, x, step=step),
+        keeps_iterates=True,
+        hint="Yield the point first. Then step against the gradient at that same point.",
         A=A,
         b=b,
         x=x,
     )
+
+
+def edge_cases():
+    call = "descend(course.Quadratic(np.eye(2)), x, step=0.5)"
+    yield Case("a long run from the minimizer", call, steps=2, endless=True, x=np.zeros(2))
 
 
 MISTAKES = [
@@ -43,5 +52,10 @@ MISTAKES = [
         "changes its input",
         "`-=` overwrites the caller's array, and with it every iterate that you have yielded.",
         {"x = x - ": "x -= "},
+    ),
+    Mistake(
+        "limited steps",
+        "Your loop has a fixed number of steps. In this course the caller decides when to stop.",
+        {"while True:": "for _ in range(100):"},
     ),
 ]

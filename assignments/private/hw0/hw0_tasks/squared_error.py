@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def squared_error(X, y, w):
@@ -12,7 +12,15 @@ def squared_error(X, y, w):
 def cases(rng, size):
     X, y, w = (rng.normal(size=shape).round(1) for shape in [(size + 2, size), size + 2, size])
     call, expected = "squared_error(X, y, w)", course.LeastSquares(X, y)(w) / len(y)
-    yield Case("more samples than features", call, expected=expected, X=X, y=y, w=w)
+    yield Case(
+        "more samples than features",
+        call,
+        expected=expected,
+        hint="Work in the formula's order: predictions, residuals, squares, and then the constant in front.",
+        X=X,
+        y=y,
+        w=w,
+    )
     yield Case("a perfect fit", call, expected=0, X=X, y=X @ w, w=w)
 
 
@@ -30,5 +38,13 @@ MISTAKES = [
         "norm not squared",
         "You use the length of the residual, where f has its square.",
         {"np.dot(residual, residual)": "np.linalg.norm(residual)"},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The difference is squared, so its sign does not matter.",
+        "X @ w - y -> y - X @ w",
+        "np.dot(X, w) - y -> y - np.dot(X, w)",
     ),
 ]

@@ -11,7 +11,15 @@ def cases(rng, size):
     for label, n in ("more samples than features", size + 2), ("more features than samples", size - 1):
         X, y, w = (rng.normal(size=shape).round(1) for shape in [(n, size), n, size])
         expected = course.LeastSquares(X, y).grad(w) / n
-        yield Case(label, "squared_error_grad(X, y, w)", expected=expected, X=X, y=y, w=w)
+        yield Case(
+            label,
+            "squared_error_grad(X, y, w)",
+            expected=expected,
+            hint="Each sample adds its residual times its row. Check the residual's sign, and what you divide by.",
+            X=X,
+            y=y,
+            w=w,
+        )
 
 
 MISTAKES = [

@@ -30,7 +30,44 @@ def cases(rng, size):
         step, shrink, c = rng.uniform([1, 0.25, 0.2], [2, 0.45, 0.4]).round(2).tolist()
         call = f"armijo(counted(course.{oracle}), x, step={step}, shrink={shrink}, c={c})"
         expected = course.armijo_descent(f, data["x"], step=step, shrink=shrink, c=c)
-        yield Case(label, call, steps=10, calls={"grad": 11}, expected=expected, **data)
+        yield Case(
+            label,
+            call,
+            steps=10,
+            calls={"grad": 11},
+            expected=expected,
+            keeps_iterates=True,
+            hint="Check both sides of the test, where each search starts, and that you take the step that passed.",
+            **data,
+        )
+
+
+def edge_cases():
+    # Every number here is exact in binary, so that no order of operations can break the tie.
+    tie = "armijo(course.Quadratic(np.eye(2)), x, step=0.5, shrink=0.5, c=0.75)"
+    yield Case(
+        "the test holds with equality",
+        tie,
+        steps=3,
+        hint="The test has ≤, so a step that meets it exactly is taken. The first step to try is `step` itself.",
+        x=[4.0, 0],
+    )
+    steep = "armijo(course.Quadratic(1e30 * np.eye(1)), x, step=1.0, shrink=0.94, c=0.3)"
+    yield Case(
+        "a search of over a thousand trials",
+        steep,
+        steps=1,
+        hint="Shrink until the test holds, with no limit on the number of trials and no floor under the step.",
+        x=[1.0],
+    )
+    flat = "course.Formula(lambda x: 1e-30 * x[0], grad=lambda x: np.array([1e-30]))"
+    yield Case(
+        "a long run down a very gentle slope",
+        f"armijo({flat}, x, step=1.0, shrink=0.5, c=0.3)",
+        steps=2,
+        endless=True,
+        x=[0.0],
+    )
 
 
 MISTAKES = [
@@ -64,5 +101,12 @@ MISTAKES = [
         "gradient inside the search",
         "You compute the same gradient more than once a step. It does not change during the search.",
         {"f(x - t * g)": "f(x - t * f.grad(x))"},
+    ),
+    Mistake("strict test", "You refuse a step that meets Armijo's test exactly.", {"< c * t": "<= c * t"}),
+    Mistake(
+        "search gives up",
+        "Your search gives up after some number of trials, or at some least step, and takes a step "
+        "that fails the test.",
+        {"np.sum(g**2):": "np.sum(g**2) and t > 1e-10:"},
     ),
 ]

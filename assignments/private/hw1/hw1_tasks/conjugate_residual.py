@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def conjugate_residual(apply, b, x):
@@ -31,13 +31,83 @@ def cases(rng, size):
     root = (Q * np.sqrt(values)) @ Q.T
     expected = (np.linalg.solve(root, z) for z in course.conjugate_gradient(A, root @ b, root @ x))
     yield Case(
-        "the first steps", call, steps=steps, calls={"value": steps + 2}, expected=expected, A=A, b=b, x=x
+        "the first steps",
+        call,
+        steps=steps,
+        calls={"value": steps + 2},
+        expected=expected,
+        keeps_iterates=True,
+        hint="Check α, then r, then β, then p. Which of them need the old residual, and which the new?",
+        A=A,
+        b=b,
+        x=x,
     )
 
     u, x = rng.integers(1, 5, size=(2, size)).astype(float)
     A = 2 * np.eye(size) + np.outer(u, u)
-    yield Case("two distinct eigenvalues", call, steps=5, A=A, b=np.arange(size) - 1.5, x=x)
-    yield Case("the start is the solution", call, steps=5, A=A, b=A @ x, x=x)
+    yield Case(
+        "two distinct eigenvalues",
+        call,
+        steps=5,
+        hint="With two distinct eigenvalues, two steps solve the system. Test the residual after each.",
+        A=A,
+        b=np.arange(size) - 1.5,
+        x=x,
+    )
+    yield Case(
+        "the start is the solution",
+        call,
+        steps=5,
+        hint="The test of the residual applies to the start too.",
+        A=A,
+        b=A @ x,
+        x=x,
+    )
+
+
+def edge_cases():
+    call = "conjugate_residual(lambda v: diagonal * v, b, x)"
+    hint = "Stop at the first iterate with ‖r‖ ≤ 1e-8 ‖b‖, where both lengths are Euclidean and not squared."
+    # ‖b‖ is 1000, so the threshold is 1e-5. Every other norm of b or of r lands on the wrong side of it.
+    diagonal, b = np.array([4.0, 4, 4, 4, 12, 12]), np.array([500.0, 500, 500, 500, 0, 0])
+    for side, length in ("below", 0.9e-5), ("above", 1.1e-5):
+        data, r = {"diagonal": diagonal, "b": b}, length * np.array([0, 0, 0, 0, 0.6, 0.8])
+        yield Case(
+            f"a start just {side} the threshold", call, steps=3, hint=hint, x=(b - r) / diagonal, **data
+        )
+        # The first step removes the large part of the residual, and doubles the small part.
+        yield Case(
+            f"a step to just {side} the threshold",
+            call,
+            steps=4,
+            hint=hint,
+            x=(b / 5 - r / 2) / diagonal,
+            **data,
+        )
+    # One step halves this residual, to just below the threshold, and leaves a direction p that is longer than that.
+    r = 1.9e-5 * np.array([np.sqrt(0.75), 0, 0, 0, 0.5, 0])
+    yield Case("a slow approach to the threshold", call, steps=4, hint=hint, x=(b - r) / diagonal, **data)
+    yield Case("b is zero", call, steps=2, hint=hint, diagonal=diagonal, b=0 * b, x=0 * b)
+    yield Case(
+        "b is tiny",
+        f"(1e10 * x for x in {call})",
+        steps=4,
+        hint="The threshold is relative to ‖b‖, however small that is. Add no epsilon to it or to a denominator.",
+        diagonal=[1.0, 3],
+        b=[1e-10, 2e-10],
+        x=np.zeros(2),
+    )
+
+    long_run = (
+        "course.run(conjugate_residual(lambda v: diagonal * v, np.ones(100), np.zeros(100)), 9000).last"
+    )
+    yield Case(
+        "the residual after a long run",
+        f"np.linalg.norm(1 - diagonal * {long_run})",
+        expected=0,
+        hint="Rounding makes this system take over a thousand steps. Only the residual may end the run.",
+        diagonal=np.geomspace(1, 2e6, 100).round(1),
+    )
 
 
 MISTAKES = [
@@ -76,4 +146,32 @@ MISTAKES = [
         "You go on when the system is solved, and soon divide zero by zero. Test the residual before each step.",
         {"np.linalg.norm(r) > 1e-8 * np.linalg.norm(b)": "True"},
     ),
+    Mistake(
+        "absolute threshold",
+        "Your threshold is a fixed number. The task's is relative to the length of b.",
+        {"1e-8 * np.linalg.norm(b)": "1e-8"},
+    ),
+    Mistake(
+        "squared residual",
+        "You stop too soon. Is your threshold too large, or compared with the square of ‖r‖?",
+        {"np.linalg.norm(r) >": "np.dot(r, r) >"},
+    ),
+    Mistake(
+        "strict threshold",
+        "A residual that equals the threshold must stop the run. When b is zero, both are zero.",
+        {") > 1e-8": ") >= 1e-8"},
+    ),
+    Mistake(
+        "at most d steps",
+        "You stop after a fixed number of steps. In exact arithmetic d would do, but with rounding it "
+        "takes more.",
+        {
+            "    while np.linalg.norm(r) > 1e-8 * np.linalg.norm(b):": "    for _ in range(len(b)):\n"
+            "        if np.linalg.norm(r) <= 1e-8 * np.linalg.norm(b):\n            break"
+        },
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent("The first β is 0, which discards the first p and Ap.", "np.zeros(len(b)) -> np.ones(len(b))"),
 ]

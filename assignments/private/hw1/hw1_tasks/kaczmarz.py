@@ -17,7 +17,17 @@ def cases(rng, size):
     A = (rng.normal(size=(size + 2, size)) * rng.permutation(np.linspace(1, 4, size + 2))[:, None]).round(2)
     x, solution = rng.normal(size=(2, size)).round(1)
     call, b = "kaczmarz(A, b, x, draws)", A @ solution
-    yield Case("rows of unlike lengths", call, steps=15, A=A, b=b, x=x, draws=rng.random(12))
+    yield Case(
+        "rows of unlike lengths",
+        call,
+        steps=15,
+        keeps_iterates=True,
+        hint="Check which row each draw picks. After a step, that row's equation should hold exactly.",
+        A=A,
+        b=b,
+        x=x,
+        draws=rng.random(12),
+    )
 
     projected = course.Affine(A[:1], b[:1]).project(x)
     yield Case("one equation", call, steps=3, expected=[x, projected], A=A[:1], b=b[:1], x=x, draws=[0.5])
@@ -27,6 +37,36 @@ def cases(rng, size):
     nearest = course.Affine(A, b[:2]).project(x)
     data = {"A": A, "b": b[:2], "x": x, "draws": rng.random(120)}
     yield Case("the limit of a long run", f"list({call})[-1]", expected=nearest, hidden=True, **data)
+
+
+def edge_cases():
+    # Each row has length 2 and chance 1/4, so that no way of computing the sums can round them.
+    call, A, b, x = "kaczmarz(A, b, x, draws)", 2 * np.eye(4), np.array([2.0, 4, 6, 8]), np.zeros(4)
+    yield Case(
+        "draws that equal a sum of chances",
+        call,
+        steps=5,
+        hint="A row is drawn when its sum of chances is strictly greater than the draw.",
+        A=A,
+        b=b,
+        x=x,
+        draws=[0.5, 0, 0.75, 0.25],
+    )
+    yield Case(
+        "short rows",
+        call,
+        steps=4,
+        hint="Scaling every equation changes nothing. No row is zero, so no denominator needs an epsilon.",
+        A=A / 1000,
+        b=b / 1000,
+        x=x,
+        draws=[0.4999, 0.2499, 0.9999],
+    )
+    hint = "Yield the start and one iterate for each draw, whether or not x moves."
+    yield Case(
+        "the start is the solution", call, steps=5, hint=hint, A=A, b=b, x=b / 2, draws=[0.1, 0.1, 0.6]
+    )
+    yield Case("no draws", call, steps=2, hint=hint, A=A, b=b, x=x, draws=[])
 
 
 MISTAKES = [
@@ -59,5 +99,11 @@ MISTAKES = [
         "changes its input",
         "An update in place overwrites the caller's x, and with it every iterate that you have yielded.",
         {"x = x - (": "x -= ("},
+    ),
+    Mistake(
+        "wrong side of a tie",
+        "When a draw equals a sum of chances, you take that row, and the task takes the next. Look at "
+        "`side` in `np.searchsorted`.",
+        {"> u * sum": ">= u * sum"},
     ),
 ]

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def perceptron(X, y, w, *, threshold):
@@ -30,7 +30,48 @@ def cases(rng, size):
     ]:
         call = f"perceptron(X, y, w, threshold={threshold})"
         expected = course.perceptron(samples, labels, w, threshold=threshold)
-        yield Case(label, call, steps=15, expected=expected, X=samples, y=labels, w=w)
+        yield Case(
+            label,
+            call,
+            steps=15,
+            expected=expected,
+            keeps_iterates=True,
+            hint="Check the test for a mistake, the update, which sample comes next, and when you stop.",
+            X=samples,
+            y=labels,
+            w=w,
+        )
+
+
+def edge_cases():
+    call = "perceptron(X, y, w, threshold=0)"
+    yield Case(
+        "the start separates, narrowly",
+        call,
+        steps=2,
+        hint="Any margin above the threshold is no mistake, however small. With no mistake, yield only the start.",
+        X=[[1.0, 0], [0, -1e-9]],
+        y=[1.0, -1],
+        w=[1.0, 1],
+    )
+    yield Case(
+        "only the last sample is a mistake",
+        call,
+        steps=6,
+        hint="Stop only after a whole pass with no mistake, which checks the last updated sample again.",
+        X=[[1.0, 0], [2, 0], [0, 1]],
+        y=[1.0, 1, 1],
+        w=[1.0, -2],
+    )
+    yield Case(
+        "a sample of zeros is a mistake for ever",
+        call,
+        steps=2,
+        endless=True,
+        X=[[0.0, 0]],
+        y=[1.0],
+        w=[1.0, 2],
+    )
 
 
 MISTAKES = [
@@ -68,5 +109,19 @@ MISTAKES = [
         "changes its input",
         "`+=` overwrites the caller's w, and with it every iterate that you have yielded.",
         {"w = w + ": "w += "},
+    ),
+    Mistake(
+        "limited passes",
+        "You give up after a fixed number of passes. On data that cannot be separated, the run has no end.",
+        {"while in_a_row < len(y):": "while in_a_row < len(y) and i < 100 * len(y):"},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The last pass checks one sample twice, and yields nothing more.",
+        "i, in_a_row = (0, 0) -> i, in_a_row = (0, -1)",
+        "in_a_row < len(y) -> in_a_row <= len(y)",
+        "in_a_row = 0 -> in_a_row = -1",
     ),
 ]

@@ -15,9 +15,23 @@ def poisson_loss(X, y, w):
 def cases(rng, size):
     X, w = rng.normal(size=(size + 3, size)).round(1), rng.uniform(-0.6, 0.6, size).round(2)
     call, means = "poisson_loss(X, y, w)", np.exp(X @ w)
-    yield Case("random counts", call, X=X, y=rng.poisson(2, len(X)).astype(float), w=w)
+    yield Case(
+        "random counts",
+        call,
+        hint="Check the value first. Then compare your gradient with a finite difference of that value.",
+        X=X,
+        y=rng.poisson(2, len(X)).astype(float),
+        w=w,
+    )
     at_best = np.mean(means * (1 - X @ w)), np.zeros(size)
     yield Case("every mean equals its y", call, expected=at_best, X=X, y=means, w=w)
+
+
+def edge_cases():
+    call = "poisson_loss(X, y, w)"
+    hint = "A float holds exp(120) and exp(−120), so clip nothing and add no epsilon."
+    yield Case("a large score", call, hint=hint, X=[[40.0, 0], [0, 1]], y=[3.0, 0], w=[3.0, 1])
+    yield Case("a very negative score", call, hint=hint, X=[[-40.0, 0], [0, 1]], y=[3.0, 0], w=[3.0, 1])
 
 
 MISTAKES = [
@@ -45,5 +59,10 @@ MISTAKES = [
         "one chain rule too many",
         "Your gradient has an extra factor of the mean. The term y·a'w is linear in w.",
         {"count) * row": "count) * np.exp(score) * row"},
+    ),
+    Mistake(
+        "scores clipped",
+        "You clip the scores, which changes the loss where a float could have held it.",
+        {"np.dot(row, w)": "np.clip(np.dot(row, w), -50, 50)"},
     ),
 ]

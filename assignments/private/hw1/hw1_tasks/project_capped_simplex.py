@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def project_capped_simplex(v, total):
@@ -16,11 +16,76 @@ def cases(rng, size):
     d, call = size + 3, "project_capped_simplex(v, total)"
     v = np.append(rng.uniform(0.3, 1.4, d - 2), [4, -2])[rng.permutation(d)].round(2)
     total = round(rng.uniform(1.6, 2.4), 1)
-    yield Case("both limits bind", call, v=v, total=total)
-    yield Case("entries must rise", call, v=v / 20, total=d / 2 + 0.5)
-    yield Case("large, with ties", call, v=1000 + v.round(), total=total)
+    yield Case(
+        "both limits bind",
+        call,
+        hint="Your result should sum to `total`, with one τ for all entries. Does your interval hold τ, "
+        "and end up tiny?",
+        v=v,
+        total=total,
+    )
+    yield Case(
+        "entries must rise",
+        call,
+        hint="τ is negative when the entries must rise.",
+        v=v / 20,
+        total=d / 2 + 0.5,
+    )
+    yield Case(
+        "large, with ties",
+        call,
+        hint="τ can lie anywhere that the entries of v do.",
+        v=1000 + v.round(),
+        total=total,
+    )
     yield Case("no cap binds", call, expected=course.Simplex(0.9).project(v / 5), v=v / 5, total=0.9)
-    yield Case("the total is d", call, expected=np.ones(d), v=v, total=float(d))
+    yield Case(
+        "the total is d",
+        call,
+        expected=np.ones(d),
+        hint="For every entry to reach 1, τ must be at least 1 below the least entry.",
+        v=v,
+        total=float(d),
+    )
+
+
+def edge_cases():
+    call = "project_capped_simplex(v, total)"
+    yield Case(
+        "large and negative",
+        call,
+        hint="τ can lie anywhere that the entries of v do.",
+        v=[-1000.2, -1000.5, -1003],
+        total=1.2,
+    )
+    yield Case(
+        "entries far apart",
+        call,
+        hint="A wide interval needs more halvings before τ is right to six digits.",
+        v=[1e4, 0.7, 0.4, -1e4],
+        total=1.6,
+    )
+    yield Case(
+        "every entry ends at 0 or 1",
+        call,
+        hint="A whole range of τ gives the right sum here, and any of them will do.",
+        v=[5.0, -5, 3, 0],
+        total=2.0,
+    )
+    yield Case(
+        "all entries equal",
+        call,
+        hint="Equal entries get equal shares, and τ is then none of the entries.",
+        v=np.full(4, 0.3),
+        total=2.5,
+    )
+    yield Case(
+        "the sum is right, but the limits are not",
+        call,
+        hint="Clipping changes the sum, so τ need not be zero.",
+        v=[2.0, 0.5, -0.25, 0.25],
+        total=2.5,
+    )
 
 
 MISTAKES = [
@@ -49,4 +114,16 @@ MISTAKES = [
         "Your search for the level has fixed ends, but the level can be anywhere that v is.",
         {"v - level": "v - np.clip(level, -100, 100)"},
     ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The bisection still ends far beyond six digits.",
+        "range(60) -> range(1, 60)",
+        "range(60) -> range(60 - 1)",
+        "range(60) -> range(61)",
+        "range(60) -> range(59)",
+    ),
+    Equivalent("A wider interval still holds τ.", "v.min() - 1 -> v.min() - 2"),
+    Equivalent("When the sum is right, either half holds a right τ.", "x.sum() > total -> x.sum() >= total"),
 ]

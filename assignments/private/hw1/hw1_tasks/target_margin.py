@@ -1,6 +1,6 @@
 import numpy as np
 
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def target_margin(network, x, target):
@@ -25,7 +25,34 @@ def cases(rng, size):
         ("the target leads", order, order.argmax()),
         ("every logit is negative", order - 99, order.argmin()),
     ]:
-        yield Case(label, call, weights=np.append(layers, biases), x=x, target=target)
+        yield Case(
+            label,
+            call,
+            hint="The rival is the best class other than the target. Both classes appear in the value and in "
+            "the gradient.",
+            weights=np.append(layers, biases),
+            x=x,
+            target=target,
+        )
+
+
+def edge_cases():
+    for label, biases, target in [
+        ("the first class is the rival", [9.0, 0, 3], 2),
+        ("the first class is the target", [3.0, 0, 9], 0),
+        ("two classes", [5.0, 0], 0),
+        ("logits near −100,000", [-1e5, -1e5 - 6, -1e5 - 3], 1),
+    ]:
+        layers = np.sin(np.arange(1, 10 + 3 * len(biases))).round(2) / 2
+        call = f"target_margin(course.Network(weights, (2, 3, {len(biases)})), x, target)"
+        yield Case(
+            label,
+            call,
+            hint="Classes count from 0, and any can be the target or the rival. Logits can be any numbers.",
+            weights=np.append(layers, biases),
+            x=[0.8, 0.3],
+            target=target,
+        )
 
 
 MISTAKES = [
@@ -57,5 +84,13 @@ MISTAKES = [
         "wrong sign",
         "You return the target's lead. The margin is its deficit, so that the attack minimizes.",
         {"z[rival] - z[target], gradient": "z[target] - z[rival], -gradient"},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The task assumes that only one rival attains the maximum.",
+        "max((j for j in range(len(z)) if j != target), key=lambda j: z[j]) -> the last of a tie",
+        "np.where(is_target, -np.inf, logits).argmax() -> the last of a tie",
     ),
 ]

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def winnow(X, y, w, *, step, threshold):
@@ -23,7 +23,14 @@ def cases(rng, size):
     # The start is not rounded, so that no margin lies within rounding of the threshold.
     y, w, step = np.sign(X[:, 0]), rng.dirichlet([2] + [9] * (size - 1)), rng.uniform(0.3, 0.6)
     call, data = f"winnow(X, y, w, step={step:.2f}, threshold={{}})".format, {"X": X, "y": y, "w": w}
-    yield Case("the first feature decides", call(0.25), steps=15, **data)
+    yield Case(
+        "the first feature decides",
+        call(0.25),
+        steps=15,
+        keeps_iterates=True,
+        hint="Check the test for a mistake, the exponent, and the sum that you divide by.",
+        **data,
+    )
 
     # When every sample is a mistake, log w makes the perceptron's updates.
     step = round(step, 2)
@@ -31,6 +38,46 @@ def cases(rng, size):
     expected = (course.softmax(step * total) for total in sums)
     yield Case("every sample is a mistake", call(2), steps=10, expected=expected, **data)
     yield Case("a margin of exactly zero", call(0), steps=3, X=[[1.0, -1.0]], y=[1.0], w=[0.5, 0.5])
+
+
+def edge_cases():
+    call = "winnow(X, y, w, step=1.0, threshold={})".format
+    yield Case(
+        "the start separates, narrowly",
+        call(0),
+        steps=2,
+        hint="Any margin above the threshold is no mistake, however small. With no mistake, yield only the start.",
+        X=[[1.0, 0], [0, -1e-9]],
+        y=[1.0, -1],
+        w=[0.5, 0.5],
+    )
+    yield Case(
+        "only the last sample is a mistake",
+        call(0),
+        steps=6,
+        hint="Stop only after a whole pass with no mistake, which checks the last updated sample again.",
+        X=[[1.0, 1], [0.5, -0.5]],
+        y=[1.0, 1],
+        w=[0.1, 0.9],
+    )
+    yield Case(
+        "a weight becomes tiny and grows back",
+        call(100),
+        steps=4,
+        hint="A weight can be tiny and still matter later, so add no epsilon and clip nothing.",
+        X=[[-60.0, 0], [30, 0], [30, 0], [-11, -11]],
+        y=np.ones(4),
+        w=[0.5, 0.5],
+    )
+    yield Case(
+        "a sample of zeros is a mistake for ever",
+        call(0),
+        steps=2,
+        endless=True,
+        X=[[0.0, 0]],
+        y=[1.0],
+        w=[0.25, 0.75],
+    )
 
 
 MISTAKES = [
@@ -69,4 +116,22 @@ MISTAKES = [
         "You compare the margin with zero, not with `threshold`.",
         {"<= threshold": "<= 0"},
     ),
+    Mistake(
+        "floor under the weights",
+        "You keep the weights above a small number, and so forget how small one had become.",
+        {"np.log(w)": "np.log(w + 1e-12)"},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The count is only compared with zero, and is nonzero after any update.",
+        "updates + 1 -> updates - 1",
+        "updates + 1 -> 1",
+        "updates + 1 -> step + 1",
+        "updates + 1 -> threshold + 1",
+        "updates + 1 -> updates + 2",
+        "updates == 0 -> np.isclose(updates, 0)",
+    ),
+    Equivalent("A label is ±1, so dividing by it is multiplying by it.", "step * y[i] -> step / y[i]"),
 ]

@@ -31,6 +31,9 @@ def cases(rng, size):
         steps=12,
         calls={"grad": 13},
         expected=expected,
+        keeps_iterates=True,
+        hint="Check the share of the way that step k goes, from k = 0, and the order of yielding, testing "
+        "and stepping.",
         **data,
     )
 
@@ -41,6 +44,17 @@ def cases(rng, size):
         tolerance = float(f"{1.01 * gap:.4g}")
         expected = points[: np.argmax(gaps <= tolerance) + 1]
         yield Case(label, call(simplex, tolerance), steps=12, expected=expected, **data)
+
+
+def edge_cases():
+    call = "frank_wolfe(course.Quadratic(Q, b), course.Simplex().lmo, x, tolerance={})".format
+    hint = "Stop at the first iterate whose gap is at most the tolerance, and not before. Equality stops the run."
+    bowl = {"Q": np.eye(2), "b": np.zeros(2), "x": [1.0, 0]}
+    yield Case("the first gap equals the tolerance", call(1.0), steps=2, hint=hint, **bowl)
+    yield Case("the first gap is just above the tolerance", call(1 - 1e-9), steps=4, hint=hint, **bowl)
+    slope = {"Q": np.zeros((2, 2)), "b": [1.0, 2]}
+    yield Case("a gap of zero, and a tolerance of zero", call(0), steps=3, hint=hint, x=[1.0, 0], **slope)
+    yield Case("a tolerance that no gap can meet", call(-1), steps=3, endless=True, x=[0.0, 1], **slope)
 
 
 MISTAKES = [
@@ -69,5 +83,10 @@ MISTAKES = [
         "two gradients a step",
         "You compute the same gradient twice. One serves both the oracle and the gap.",
         {"lmo(g)": "lmo(f.grad(x))"},
+    ),
+    Mistake(
+        "strict tolerance",
+        "You go on when the gap equals the tolerance. With a tolerance of zero, you would never stop.",
+        {"<= tolerance": "< tolerance"},
     ),
 ]

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def group_lasso_gap(X, y, w, *, groups, weight):
@@ -24,13 +24,53 @@ def cases(rng, size):
     y = rng.normal(size=size + 3).round(1)
     w, weight = rng.normal(size=size + 1).round(1), round(rng.uniform(0.4, 0.8), 2)
     call, data = "group_lasso_gap(X, y, w, groups=groups, weight={})".format, {"X": X, "y": y, "w": w}
-    yield Case("a residual that must shrink", call(weight), groups=groups, **data)
+    yield Case(
+        "a residual that must shrink",
+        call(weight),
+        hint="Check F first. Then check that your θ is allowed for every group, and shrunk no more than "
+        "that needs.",
+        groups=groups,
+        **data,
+    )
     high = round(2 * np.linalg.norm(X.T @ (y - X @ w)) + 1, 1)
-    yield Case("a residual that is allowed", call(high), groups=groups, **data)
+    yield Case(
+        "a residual that is allowed",
+        call(high),
+        hint="A residual that is allowed is θ as it stands.",
+        groups=groups,
+        **data,
+    )
     lasso = course.Lasso(X, y, weight)
     bracket = lasso(w), lasso.dual_value(lasso.dual_point(w))
     yield Case("groups of one", call(weight), expected=bracket, groups=np.arange(size + 1), **data)
-    yield Case("no group pulls", call(weight), X=X, y=0 * y, w=0 * w, groups=groups)
+    yield Case(
+        "no group pulls",
+        call(weight),
+        hint="A zero residual is allowed.",
+        X=X,
+        y=0 * y,
+        w=0 * w,
+        groups=groups,
+    )
+
+
+def edge_cases():
+    call, X = "group_lasso_gap(X, y, w, groups=groups, weight=0.5)", np.diag([3.0, 1, 2, 1])
+    data = {"X": X, "w": np.array([0.0, 1, -1, 0]), "groups": [2, 0, 1, 0]}
+    yield Case(
+        "a small group with no weight binds",
+        call,
+        hint="The group that limits θ is the one that most exceeds its own bound.",
+        y=[2, 5.2, -1, 5.6],
+        **data,
+    )
+    yield Case(
+        "a perfect fit",
+        call,
+        hint="A zero residual is allowed, and the penalty still counts in F.",
+        y=X @ data["w"],
+        **data,
+    )
 
 
 MISTAKES = [
@@ -64,4 +104,13 @@ MISTAKES = [
         "Your penalty squares each group's length, which makes it a ridge.",
         {"np.linalg.norm(w[inside])": "np.sum(w[inside] ** 2)"},
     ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The divisor is at least 1, so θ changes in the eighth digit.",
+        "r / max(1, np.max(pulls / prices)) -> r / (max(1, np.max(pulls / prices)) + 1e-08)",
+        "residual / shrink -> residual / (shrink + 1e-08)",
+    ),
+    Equivalent("The difference is squared, so its sign does not matter.", "y - theta -> theta - y"),
 ]

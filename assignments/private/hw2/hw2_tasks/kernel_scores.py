@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def kernel_scores(X, y, alpha, queries, *, width):
@@ -19,7 +19,28 @@ def cases(rng, size):
     call = f"kernel_scores(X, y, alpha, queries, width={width})"
     for label, points in ("new points", queries), ("the samples themselves", X), ("one query", queries[:1]):
         expected = course.gaussian_kernel(points, X, width) @ (alpha * y)
-        yield Case(label, call, expected=expected, X=X, y=y, alpha=alpha, queries=points)
+        yield Case(
+            label,
+            call,
+            expected=expected,
+            hint="Check the squared distances, then the exponent's denominator, and then each sample's factor.",
+            X=X,
+            y=y,
+            alpha=alpha,
+            queries=points,
+        )
+
+
+def edge_cases():
+    yield Case(
+        "tiny and zero weights",
+        "1e9 * kernel_scores(X, y, alpha, queries, width=0.5)",
+        hint="Every sample counts with its own α, however small.",
+        X=[[0.0], [1], [9]],
+        y=[1.0, -1, 1],
+        alpha=[1e-9, 0, 1],
+        queries=[[0.0], [0.5]],
+    )
 
 
 MISTAKES = [
@@ -49,4 +70,21 @@ MISTAKES = [
         "You return the predicted labels. The task asks for the scores, whose signs they are.",
         {"return scores": "return np.sign(scores)"},
     ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The exponent is at most 0, and the clip changes its exponential by under 1e-21.",
+        "np.exp(-squares / (2 * width ** 2)) -> np.exp(np.clip(-squares / (2 * width ** 2), -50, 50))",
+    ),
+    Equivalent(
+        "A label is ±1, so dividing by it is multiplying by it.",
+        "alpha * y -> alpha / y",
+        "share * label -> share / label",
+    ),
+    Equivalent(
+        "The label and the share are only multiplied together.",
+        "zip(X, y, alpha, strict=True) -> zip(X, alpha, y, strict=True)",
+    ),
+    Equivalent("The difference is squared, so its sign does not matter.", "queries - row -> row - queries"),
 ]

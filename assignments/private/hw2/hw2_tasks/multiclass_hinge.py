@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def multiclass_hinge(X, y, W, *, ridge):
@@ -22,7 +22,14 @@ def cases(rng, size):
     X, W = rng.normal(size=(2 * size + 2, size)).round(1), rng.normal(size=(size, size + 1))
     y, ridge = rng.integers(size, size=len(X)), round(rng.uniform(0.2, 0.6), 2)
     call = f"multiclass_hinge(X, y, W, ridge={ridge})"
-    yield Case("the last class has no sample", call, X=X, y=y, W=W)
+    yield Case(
+        "the last class has no sample",
+        call,
+        hint="For each sample, find the class that attains the maximum. The value and the subgradient both use it.",
+        X=X,
+        y=y,
+        W=W,
+    )
 
     w, y = W[:, 0], y % 2
     f = course.Hinge(X, 2.0 * y - 1, ridge / 2)
@@ -30,7 +37,13 @@ def cases(rng, size):
     yield Case("two classes", call, expected=expected, X=X, y=y, W=np.outer(w, [-0.5, 0.5]))
     zeros = np.zeros(size)
     yield Case(
-        "at a tie, each row of G sums to zero", f"{call}[1].sum(axis=1)", expected=zeros, X=X, y=y, W=0 * W
+        "at a tie, each row of G sums to zero",
+        f"{call}[1].sum(axis=1)",
+        expected=zeros,
+        hint="At a tie, use one of the tied classes, or an average of them.",
+        X=X,
+        y=y,
+        W=0 * W,
     )
 
     # With orthonormal samples, a subgradient reveals how each sample shared its weight among its rivals.
@@ -43,7 +56,53 @@ def cases(rng, size):
         mixes_rivals = shares.min() > -1e-6 and np.allclose((shares * (1 - own)).sum(axis=1), 1)
         return np.isclose(value, 1) and mixes_rivals and np.allclose(shares.sum(axis=1), 1)
 
-    yield Case("every wrong class ties", call, holds=is_subgradient, X=X, y=y, W=0 * W)
+    yield Case(
+        "every wrong class ties",
+        call,
+        holds=is_subgradient,
+        hint="At a tie, use one of the tied classes, or an average of them.",
+        X=X,
+        y=y,
+        W=0 * W,
+    )
+
+
+def edge_cases():
+    call, X = "multiclass_hinge(X, y, W, ridge=2.0)", np.eye(2)
+    yield Case(
+        "every sample wins by more than the margin",
+        call,
+        hint="The maximum includes the true class, so such a sample adds nothing to the value or the subgradient.",
+        X=X,
+        y=[2, 0],
+        W=[[0.0, 1, 3], [2, -1, 0]],
+    )
+    # Whichever of the tied rivals an answer takes, these numbers are the same.
+    tied = f"(lambda value, G: (value, G[0, 0], G[0, 1] + G[0, 2], G[0, 3]))(*{call})"
+    yield Case(
+        "two rivals tie",
+        tied,
+        hint="At a tie, use one of the tied classes, or an average of them.",
+        X=X[:1],
+        y=[0],
+        W=[[0.0, 1, 1, -2], [0, 0, 0, 0]],
+    )
+    yield Case(
+        "a sample falls just short of the margin",
+        call,
+        hint="A shortfall of any size gives the sample its full part in the subgradient.",
+        X=X[:1],
+        y=[0],
+        W=[[1 - 1e-9, 0, -3], [0, 0, 0]],
+    )
+    yield Case(
+        "the true class's column, at W = 0",
+        f"{call}[1][:, 1]",
+        hint="At W = 0 every other class beats the true one by the margin, so the subgradient is not zero.",
+        X=X,
+        y=[1, 1],
+        W=np.zeros((2, 3)),
+    )
 
 
 MISTAKES = [
@@ -75,4 +134,20 @@ MISTAKES = [
         "At a tie you add the gradients of all the largest pieces. A subgradient is an average of them.",
         {"[shortfalls.argmax()]": "np.flatnonzero(shortfalls == shortfalls.max())"},
     ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "A constant added to every class cancels, as each row of the mix sums to zero.",
+        "X @ W + 1 -> X @ W - 1",
+        "X @ W + 1 -> X @ W",
+        "X @ W + 1 -> X @ W + 2",
+        "X @ W + 1 -> X @ W + 0",
+    ),
+    Equivalent(
+        "The task allows any choice at a tie.",
+        "raised.argmax(axis=1) -> the last of a tie",
+        "shortfalls.argmax() -> the last of a tie",
+    ),
+    Equivalent("There is only one rival.", "for j in rivals -> one round only"),
 ]

@@ -27,7 +27,14 @@ def cases(rng, size):
         {"Q": Q, "b": b, "x": x},
     )
     small = {"Q": np.eye(4), "b": [1.0, 5, 4, 3], "x": [0, 0.5, 0.3, 0.2]}
-    yield Case("every slope is negative", call, steps=4, **small)
+    yield Case(
+        "every slope is negative",
+        call,
+        steps=4,
+        keeps_iterates=True,
+        hint="Check s, then v, which must have weight to give, and then how much weight moves.",
+        **small,
+    )
     yield Case("a minimizer on a face", call, steps=12, calls={"grad": 13}, **data)
 
     pair = {"Q": Q[1:3, 1:3], "b": b[1:3], "x": np.array([0.9, 0.1])}
@@ -40,6 +47,38 @@ def cases(rng, size):
         course.projected_gradient(course.Quadratic(Q, b), course.Simplex(), x, step=step), 50
     ).last
     yield Case("the limit", f"course.run({call}, {20 * size}).last", expected=least, hidden=True, **data)
+
+
+def edge_cases():
+    # With Q = 0 the slopes are −b at every step, so that ties stay exact.
+    call = "pairwise_frank_wolfe(course.Quadratic(np.zeros((4, 4)), b), x, step=0.125)"
+    yield Case(
+        "ties for the best and the worst vertex",
+        call,
+        steps=3,
+        hint="At a tie, both s and v are the first of the tied indices.",
+        b=[0.0, 2, 0, 2],
+        x=np.full(4, 0.25),
+    )
+    yield Case(
+        "the worst vertices have tiny weights",
+        call,
+        steps=3,
+        hint="Every vertex with a weight above zero can be v, however small the weight.",
+        b=[0.0, 1, 2, 3],
+        x=[1e-9, 1e-9, 0.5, 0.5 - 2e-9],
+    )
+    yield Case(
+        "a long run from the minimizer", call, steps=2, endless=True, b=[0.0, 1, 3, 2], x=[0.0, 0, 1, 0]
+    )
+    yield Case(
+        "slopes that nearly tie",
+        call,
+        steps=1,
+        hint="Only equal slopes tie.",
+        b=[1e-9, 0, 2, 2 + 1e-9],
+        x=np.full(4, 0.25),
+    )
 
 
 MISTAKES = [
@@ -80,5 +119,15 @@ MISTAKES = [
         "changes its input",
         "You move the weight in place, which overwrites the caller's x and the iterates that you have yielded.",
         {"x = x + moved": "x += moved"},
+    ),
+    Mistake(
+        "last of a tie",
+        "At a tie for the worst vertex you take the last index. The end of an `argsort` does that.",
+        {"for j in range(len(x)) if": "for j in reversed(range(len(x))) if"},
+    ),
+    Mistake(
+        "small weights taken for zero",
+        "You treat a small weight as no weight, so that vertex is never emptied.",
+        {"x[j] > 0": "x[j] > 1e-8"},
     ),
 ]

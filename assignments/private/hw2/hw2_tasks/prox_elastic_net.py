@@ -14,7 +14,12 @@ def cases(rng, size):
     v = (np.resize([3, -2, 0.1], size) * rng.uniform(0.8, 1.5, size)).round(2)
     step, weight, ridge = rng.uniform([0.4, 1.2, 1.5], [0.7, 1.8, 3]).round(2).tolist()
     call = f"prox_elastic_net(v, {step}, weight={{}}, ridge={{}})".format
-    yield Case("both penalties", call(weight, ridge), v=v)
+    yield Case(
+        "both penalties",
+        call(weight, ridge),
+        hint="Put your result into the optimality condition, for a positive, a negative and a zero entry.",
+        v=v,
+    )
     yield Case("no ridge", call(weight, 0), expected=course.L1(weight).prox(v, step), v=v)
     yield Case("the ridge alone", call(0, ridge), expected=course.Ridge(ridge).prox(v, step), v=v)
 
@@ -22,6 +27,19 @@ def cases(rng, size):
     f = course.Quadratic((ridge + 1 / step) * np.eye(size), v / step)
     least = course.run(course.proximal_gradient(f, course.L1(weight), v, step=0.9 / f.L), 15).last
     yield Case("the minimizer in the definition", call(weight, ridge), expected=least, hidden=True, v=v)
+
+
+def edge_cases():
+    call, v = "prox_elastic_net(v, 2.0, weight={}, ridge={})".format, [0.0, 0.9, 1, 1.1, -0.9, -1, -1.1, 3]
+    yield Case(
+        "entries around the threshold",
+        call(0.5, 1),
+        hint="Each entry must fall into one of your three cases, even on the border between two.",
+        v=v,
+    )
+    yield Case(
+        "no penalty", call(0, 0), hint="With both weights zero, the prox leaves every entry as it is.", v=v
+    )
 
 
 MISTAKES = [

@@ -15,10 +15,29 @@ def cases(rng, size):
     alpha, ridge = rng.dirichlet(np.full(size + 1, 3)), round(rng.uniform(0.3, 0.8), 2)
     call = "svm_dual(K, y, alpha, ridge={})".format
     K = course.gaussian_kernel(X, X, size**0.5).round(3)
-    yield Case("a Gaussian kernel", call(ridge), K=(K + K.T) / 2, y=y, alpha=alpha)
+    yield Case(
+        "a Gaussian kernel",
+        call(ridge),
+        hint="Check the value first: each term has two labels. Then compare your gradient with a finite "
+        "difference.",
+        K=(K + K.T) / 2,
+        y=y,
+        alpha=alpha,
+    )
     f = course.LeastSquares(course.signed_rows(X, y).T, np.zeros(size))
     expected = f(alpha), f.grad(alpha)
     yield Case("a linear kernel and no ridge", call(0), expected=expected, K=X @ X.T, y=y, alpha=alpha)
+
+
+def edge_cases():
+    yield Case(
+        "a point off the simplex",
+        "svm_dual(K, y, alpha, ridge=0.5)",
+        hint="q is defined for every α, whatever its signs and its sum.",
+        K=[[2.0, -1, 0], [-1, 3, 1], [0, 1, 1]],
+        y=[1.0, -1, 1],
+        alpha=[2.0, 0, -0.5],
+    )
 
 
 MISTAKES = [

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def exponentiated_gradient(f, x, *, step):
@@ -20,7 +20,17 @@ def cases(rng, size):
     def case(label, oracle, f, **data):
         call = f"exponentiated_gradient(counted(course.{oracle}), x, step={step})"
         expected = course.exponentiated_gradient(f, data["x"], step=step)
-        return Case(label, call, steps=10, calls={"grad": 11}, expected=expected, **data)
+        return Case(
+            label,
+            call,
+            steps=10,
+            calls={"grad": 11},
+            expected=expected,
+            keeps_iterates=True,
+            hint="Each weight is multiplied by its own factor, and the weights are then scaled to sum to one. "
+            "A zero stays zero.",
+            **data,
+        )
 
     f = course.LeastSquares(A, b)
     yield case("least squares", "LeastSquares(A, b)", f, A=A, b=b, x=x)
@@ -28,6 +38,29 @@ def cases(rng, size):
     for label, offset in ("huge positive slopes", -1e5), ("huge negative slopes", 1e5):
         c = b[:size] + offset
         yield case(label, "Quadratic(Q, c)", course.Quadratic(np.eye(size), c), Q=np.eye(size), c=c, x=x)
+
+
+def edge_cases():
+    # With Q = 0 the slopes are −b at every step.
+    call = "exponentiated_gradient(course.Quadratic(np.zeros((3, 3)), b), x, step=1.0)"
+    yield Case(
+        "a zero weight with the best slope, after 70 steps",
+        f"course.run({call}, 70).last",
+        hint="A weight of zero stays exactly zero, however good its slope. An epsilon would let it grow.",
+        b=[10.0, 0, 0.01],
+        x=[0, 0.5, 0.5],
+    )
+    yield Case(
+        "a tiny weight grows back",
+        call,
+        steps=2,
+        hint="A weight can be tiny and still matter later, so add no epsilon and clip nothing.",
+        b=[60.0, 0, 1],
+        x=[1e-26, 0.5, 0.5],
+    )
+    yield Case(
+        "a long run with a zero gradient", call, steps=2, endless=True, b=np.zeros(3), x=[0.25, 0.25, 0.5]
+    )
 
 
 MISTAKES = [
@@ -55,5 +88,27 @@ MISTAKES = [
         "changes its input",
         "An update in place overwrites the caller's x.",
         {"x = x * np.exp": "x *= np.exp"},
+    ),
+    Mistake(
+        "zeros revived",
+        "You add a small number before taking the logarithm, so a weight of zero can grow. It must stay zero.",
+        {
+            "np.where(x > 0, -step * f.grad(x), -np.inf)": "np.log(x + 1e-12) - step * f.grad(x)",
+            "x * np.exp": "np.exp",
+        },
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The exponent is at most 0, and the clip changes its exponential by under 1e-21.",
+        "np.exp(scores) -> np.exp(np.clip(scores, -50, 50))",
+    ),
+    Equivalent(
+        "A zero weight stays zero unmasked too, as the task keeps the exponents within 100 of one another.",
+        "x > 0 -> x >= 0",
+        "x > 0 -> step > 0",
+        "x > 0 -> x > -1",
+        "x > 0 -> initial_x > 0",
     ),
 ]

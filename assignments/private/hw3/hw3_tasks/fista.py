@@ -31,10 +31,30 @@ def cases(rng, size):
             steps=15,
             calls={"grad": 16},
             expected=course.fista(f, g, x, step=step),
+            keeps_iterates=True,
+            hint="Check where the gradient is taken, which two values of t make the momentum, and that you yield x.",
             A=A,
             b=b,
             x=x,
         )
+
+
+def edge_cases():
+    call = "fista(course.Quadratic(np.eye(2)), course.L1(0.01).prox, x, step=0.3)"
+    yield Case(
+        "the momentum overshoots",
+        call,
+        steps=12,
+        hint="FISTA's objective can rise. This recurrence neither restarts nor rejects a step.",
+        x=[4.0, -3],
+    )
+    yield Case("a long run from the minimizer", call, steps=2, endless=True, x=np.zeros(2))
+    downhill = (
+        "course.run(fista(course.Quadratic(np.zeros((1, 1)), b), lambda v, step: v, x, step=0.5), 400).last"
+    )
+    yield Case(
+        "400 steps down a slope", downhill, hint="The momentum tends to 1, with no cap.", b=[1.0], x=[0.0]
+    )
 
 
 MISTAKES = [

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def inpaint(grad, image, known, u, *, width):
@@ -26,7 +26,16 @@ def cases(rng, size):
     call = f"inpaint(counted({pull}), image, known, u, width={width})"
     c = (np.resize([1, 2, -1, 0.5], shape) + rng.uniform(-0.2, 0.2, shape)).round(1)
     data = {"image": image, "known": known, "u": np.where(known, image, u)}
-    yield Case("targets beyond black and white", call, steps=12, calls={"value": 13}, c=c, **data)
+    yield Case(
+        "targets beyond black and white",
+        call,
+        steps=12,
+        calls={"value": 13},
+        keeps_iterates=True,
+        hint="Count k from 1. Check the width, the step, the projection and the momentum, in that order.",
+        c=c,
+        **data,
+    )
 
     # With nothing known and nothing clipped, the method is lecture 11's. This f has a² = 8.
     n = image.size
@@ -37,6 +46,31 @@ def cases(rng, size):
     call = f"inpaint({oracle}, image, known, u, width={width})"
     data = {"image": image, "known": np.zeros(shape, bool), "u": u, "scale": scale}
     yield Case("no constraint binds", call, steps=10, expected=expected, **data)
+
+
+def edge_cases():
+    call, known = "inpaint(lambda y, w: slopes, image, known, u, width=2.0)", [[True, False], [False, True]]
+    data = {"image": [[0.0, -7], [1e20, 1]], "known": known, "u": [[0.0, 0.5], [0.5, 1]]}
+    yield Case(
+        "the lost pixels hold wild numbers",
+        call,
+        steps=3,
+        hint="Only `known` says which pixels have survived. The other entries of `image` must play no part.",
+        slopes=[[-1.0, 0.4], [-0.4, 1]],
+        **data,
+    )
+    yield Case(
+        "a long run with a zero gradient", call, steps=2, endless=True, slopes=np.zeros((2, 2)), **data
+    )
+    narrow = "inpaint(lambda y, w: slopes / w, image, known, u, width=1e-9)"
+    yield Case(
+        "a narrow width",
+        narrow,
+        steps=3,
+        hint="The width shrinks with no floor under it.",
+        slopes=[[0, 0.4], [-0.4, 0]],
+        **data,
+    )
 
 
 MISTAKES = [
@@ -70,5 +104,12 @@ MISTAKES = [
         "momentum one step early",
         "Your momentum is one step ahead of its schedule. The first two steps have none.",
         {"(taken - 1) / (taken + 1)": "taken / (taken + 2)"},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "Every iterate is in C, so it equals the image where that is known.",
+        "np.where(known, image, moved.clip(0, 1)) -> np.where(known, u, moved.clip(0, 1))",
     ),
 ]

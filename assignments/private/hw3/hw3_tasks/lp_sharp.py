@@ -18,14 +18,60 @@ def cases(rng, size):
         (1.5 ** np.arange(size) * rng.uniform(1, 1.1, size) * np.resize([1, -1], size)).round(2)
     )
     for label, p in ("p above 2", rng.uniform(2.5, 6)), ("p below 2", rng.uniform(1.2, 1.8)):
-        yield Case(label, f"lp_sharp(g, {p:.2f})", g=g)
+        yield Case(
+            label,
+            f"lp_sharp(g, {p:.2f})",
+            hint="Check the direction first: each entry's sign, and the power of its size. Then check the length.",
+            g=g,
+        )
     yield Case("p = 2", "lp_sharp(g, 2.0)", expected=course.EuclideanNorm().sharp(g), g=g)
-    yield Case("a zero entry", "lp_sharp(g, 3.0)", g=np.r_[0, g])
-    yield Case("a zero gradient", "lp_sharp(g, 3.0)", g=0 * g)
+    yield Case(
+        "a zero entry",
+        "lp_sharp(g, 3.0)",
+        hint="A zero entry of g gives a zero entry, so it must not be raised to a negative power.",
+        g=np.r_[0, g],
+    )
+    yield Case("a zero gradient", "lp_sharp(g, 3.0)", hint="The sharp of zero is zero.", g=0 * g)
     for label, scaled in ("large entries", 10 * g), ("small entries", g / (4 * abs(g).max())):
         expected = course.SumNorm().sharp(scaled)
-        yield Case(f"nearly ℓ₁, with {label}", "lp_sharp(g, 1.001)", expected=expected, g=scaled)
+        yield Case(
+            f"nearly ℓ₁, with {label}",
+            "lp_sharp(g, 1.001)",
+            expected=expected,
+            hint="Near p = 1, a power of any number but 1 can leave the range of a float.",
+            g=scaled,
+        )
     yield Case("nearly ℓ∞", "lp_sharp(g, 1e8)", expected=course.MaxNorm().sharp(g), g=g)
+
+
+def edge_cases():
+    yield Case(
+        "no entry is positive",
+        "lp_sharp(g, 1.001)",
+        hint="Only the sizes of the entries matter to the powers. Their signs come back at the end.",
+        g=[-30.0, 0, -2],
+    )
+    yield Case(
+        "nearly ℓ₁, with a tie and a near tie",
+        "lp_sharp(g, 1.001)",
+        hint="The formula holds for every p. Its limit at p = 1 is no substitute for it.",
+        g=[5.0, -5, 4.995, 1],
+    )
+    yield Case(
+        "nearly ℓ∞, with a zero entry",
+        "lp_sharp(g, 1e8)",
+        hint="A zero entry of g gives a zero entry, for every p.",
+        g=[2.0, 0, -0.5],
+    )
+    hint = "Scaling g scales its sharp. A tiny gradient is not zero, and needs no epsilon."
+    for label, p in ("a tiny gradient", 3.0), ("nearly ℓ₁, with a tiny gradient", 1.001):
+        yield Case(label, f"1e9 * lp_sharp(g, {p})", tolerance=1e-2, hint=hint, g=[3e-9, -4e-9])
+    yield Case(
+        "p = 1000",
+        "lp_sharp(g, 1000.0)",
+        hint="The formula holds for every p. Its limit at infinity is no substitute for it.",
+        g=[2, -1.5, -0.5],
+    )
 
 
 MISTAKES = [
@@ -56,5 +102,10 @@ MISTAKES = [
     ),
     Mistake(
         "divides by zero", "A zero gradient has a zero norm, and you divide by it.", {"largest == 0": "False"}
+    ),
+    Mistake(
+        "small gradient taken for zero",
+        "You return zero for a gradient that is small but not zero.",
+        {"largest == 0": "np.isclose(largest, 0)"},
     ),
 ]

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def matrix_exponentiated_gradient(f, X, *, step):
@@ -27,7 +27,17 @@ def cases(rng, size):
     x, step = rng.dirichlet(np.full(size, 3)), round(rng.uniform(0.5, 0.9), 2)
     distance = "course.Formula(lambda X: np.sum((X - C) ** 2) / 2, grad=lambda X: X - C)"
     call = f"matrix_exponentiated_gradient(counted({distance}), X, step={step})"
-    yield Case("matrices that do not commute", call, steps=10, calls={"grad": 11}, X=X / np.trace(X), C=C)
+    yield Case(
+        "matrices that do not commute",
+        call,
+        steps=10,
+        calls={"grad": 11},
+        keeps_iterates=True,
+        hint="Take exp and ln through the eigenvalues, rebuild the matrix from the eigenvectors, and scale "
+        "its trace to 1.",
+        X=X / np.trace(X),
+        C=C,
+    )
 
     c = rng.permutation(size) + 1.0
     for label, target in ("diagonal matrices", c / size), ("a huge gradient", 2000 * c):
@@ -44,6 +54,7 @@ def cases(rng, size):
         f"matrix_exponentiated_gradient({steep}, X, step={step})",
         steps=4,
         expected=map(np.diag, weights),
+        hint="A later step depends on how small an eigenvalue really was, so do not recover it from X.",
         X=np.diag(half),
         C=np.diag(target),
     )
@@ -53,6 +64,28 @@ def cases(rng, size):
     nearest = U * course.project_simplex(values) @ U.T
     data = {"X": np.eye(size) / size, "C": U * values @ U.T}
     yield Case("the limit", f"course.run({call}, 70).last", expected=nearest, hidden=True, **data)
+
+
+def edge_cases():
+    call = "matrix_exponentiated_gradient(course.Formula(lambda X: np.vdot(G, X), grad=lambda X: G), X, step=1.0)"
+    X = np.array([[0.6, 0.2], [0.2, 0.4]])
+    yield Case(
+        "a huge positive gradient",
+        call,
+        steps=2,
+        hint="Exponentials can all round to zero, as well as overflow. One remedy serves for both.",
+        G=[[1e5, 1], [1, 1e5]],
+        X=X,
+    )
+    yield Case(
+        "a tiny eigenvalue in the start",
+        call,
+        steps=2,
+        hint="The start is positive definite, so its logarithm needs no epsilon and no floor.",
+        G=np.diag([-46.0, 0]),
+        X=np.diag([1e-20, 1]),
+    )
+    yield Case("a long run with a zero gradient", call, steps=2, endless=True, G=0 * X, X=X)
 
 
 MISTAKES = [
@@ -103,5 +136,18 @@ MISTAKES = [
         "floor under the eigenvalues",
         "You raise tiny eigenvalues to a floor, and so forget how small they were. What else could you store?",
         {"logarithm - step": "apply(lambda values: np.log(np.maximum(values, 1e-300)), X) - step"},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The exponent is at most 0, and the clip changes its exponential by under 1e-21.",
+        "np.exp(scores - np.logaddexp.reduce(scores)) "
+        "-> np.exp(np.clip(scores - np.logaddexp.reduce(scores), -50, 50))",
+        "np.exp(values - values.max()) -> np.exp(np.clip(values - values.max(), -50, 50))",
+    ),
+    Equivalent(
+        "The trace is at least 1, so X changes in the eighth digit.",
+        "E / np.trace(E) -> E / (np.trace(E) + 1e-08)",
     ),
 ]

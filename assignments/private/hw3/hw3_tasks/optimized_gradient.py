@@ -32,9 +32,24 @@ def cases(rng, size):
     y, f = rng.normal(size=size).round(1), course.LeastSquares(A, b)
     L, steps, data = round(1.1 * f.L, 1), size + 3, {"A": A, "b": b, "y": y}
     call = f"optimized_gradient(counted(course.LeastSquares(A, b)), y, L={L}, steps={{}})".format
-    yield Case("least squares", call(steps), steps=steps + 2, calls={"grad": steps + 1}, **data)
+    yield Case(
+        "least squares",
+        call(steps),
+        steps=steps + 2,
+        calls={"grad": steps + 1},
+        keeps_iterates=True,
+        hint="Check both momentum terms, which θ each uses, and which step has the factor 8. Yield y, not x.",
+        **data,
+    )
     once = course.iterates(course.gradient_descent(f, y, step=1.5 / L), 1)
-    yield Case("one step is a gradient step of 1.5/L", call(1), steps=3, expected=once, **data)
+    yield Case(
+        "one step is a gradient step of 1.5/L",
+        call(1),
+        steps=3,
+        expected=once,
+        hint="With a budget of one, the first step is also the last.",
+        **data,
+    )
 
     # Kim and Fessler's worst case: on this Huber function the run ends with a gap of exactly LR²/(2θ²).
     L, R = rng.uniform(2, 5, 2).round(1).tolist()
@@ -51,6 +66,17 @@ def cases(rng, size):
             tolerance=1e-8,
             y=[R],
         )
+
+
+def edge_cases():
+    call = "optimized_gradient(course.Quadratic(np.eye(2)), y, L=2.0, steps=3)"
+    yield Case(
+        "the start is the minimizer",
+        call,
+        steps=5,
+        hint="Use the whole budget of steps, whether or not y moves.",
+        y=np.zeros(2),
+    )
 
 
 MISTAKES = [

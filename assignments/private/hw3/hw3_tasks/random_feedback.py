@@ -28,7 +28,17 @@ def cases(rng, size):
         return rng.random((rounds, workers, d)).argsort()[..., :m]
 
     picks = draw(8, workers, 2)
-    yield Case("several workers", call, steps=10, calls={"value": 9}, C=C, x=x, picks=picks)
+    yield Case(
+        "several workers",
+        call,
+        steps=10,
+        calls={"value": 9},
+        keeps_iterates=True,
+        hint="Follow one worker through a round: what it owes, what it sends, and what it still owes afterwards.",
+        C=C,
+        x=x,
+        picks=picks,
+    )
 
     masks = iter(np.eye(d)[picks[:, 0]].sum(axis=1))
     alone = course.error_feedback(course.Quadratic(np.eye(d), C[0]), lambda p: p * next(masks), x, step=step)
@@ -37,6 +47,23 @@ def cases(rng, size):
 
     expected = course.gradient_descent(course.Quadratic(np.eye(d), C.mean(axis=0)), x, step=step)
     yield Case("everything is sent", call, steps=4, expected=expected, C=C, x=x, picks=draw(4, workers, d))
+
+
+def edge_cases():
+    call, picks = "random_feedback(lambda x: C, x, picks, step=0.5)", [[[0], [0]], [[0], [0]], [[1], [0]]]
+    hint = "Yield one iterate for each round of picks, whether or not x moves."
+    yield Case(
+        "nothing is sent until the last round",
+        call,
+        steps=5,
+        hint=hint,
+        C=[[0.0, 1], [0, 3]],
+        x=[1.0, 1],
+        picks=picks,
+    )
+    yield Case(
+        "every gradient is zero", call, steps=5, hint=hint, C=np.zeros((2, 2)), x=[1.0, 1], picks=picks
+    )
 
 
 MISTAKES = [

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def smoothed_quantile(A, b, x, *, level, width):
@@ -25,10 +25,43 @@ def cases(rng, size):
     # Residuals fall in both straight parts, and on both sides of the curved one.
     b = (A @ x + np.resize([2, -2, 0.1, -0.04, 0.38, -0.3], len(A)) * rng.uniform(0.9, 1, len(A))).round(2)
     call, data = f"smoothed_quantile(A, b, x, level={{:.2f}}, width={width})".format, {"A": A, "b": b, "x": x}
-    yield Case("a high quantile", call(level), **data)
+    yield Case(
+        "a high quantile",
+        call(level),
+        hint="Find the best s for each residual b − a'x. The value and the gradient both follow from it.",
+        **data,
+    )
     yield Case("a low quantile", call(1 - level), **data)
     f = course.AbsoluteDeviations(A, b).smoothed(width / 2)
     yield Case("the median", call(0.5), expected=(f(x) / 2, f.grad(x) / 2), **data)
+
+
+def edge_cases():
+    call, A = "smoothed_quantile(A, b, x, level=0.75, width={})".format, np.array([[1.0, 0], [0, 1], [1, 1]])
+    yield Case(
+        "residuals at zero and at both bends",
+        call(0.5),
+        hint="Each residual must fall into exactly one of your pieces, even on the border between two.",
+        A=A,
+        b=[0.375, -0.125, 0],
+        x=np.zeros(2),
+    )
+    yield Case(
+        "a narrow width",
+        call(1e-5),
+        hint="The width is positive, so dividing by it needs no epsilon.",
+        A=A,
+        b=[5e-6, -1, 2],
+        x=np.zeros(2),
+    )
+    yield Case(
+        "residuals around both bends",
+        call(2.0),
+        hint="The loss bends where the best s reaches an end of its interval.",
+        A=np.linspace(1, 2, 4)[:, None],
+        b=[1.45, 1.55, -0.45, -0.55],
+        x=[0.0],
+    )
 
 
 MISTAKES = [
@@ -61,5 +94,17 @@ MISTAKES = [
         "sum for mean",
         "Your value is a mean over the samples, but your gradient is a sum.",
         {" / len(b)": ""},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "Near r = 0 the loss is the parabola, whichever edge is chosen.",
+        "r > 0 -> r >= 0",
+        "r > 0 -> r > 1e-08",
+    ),
+    Equivalent(
+        "The two pieces agree at a bend, in value and in slope.",
+        "abs(r) > width * abs(edge) -> abs(r) >= width * abs(edge)",
     ),
 ]

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def smoothed_variation(u, width):
@@ -24,10 +24,51 @@ def cases(rng, size):
         return np.vdot(p, D @ u) - width / 2 * np.vdot(p, p), D.T @ p
 
     call, steps = f"smoothed_variation(u, {width})", np.where(u.T > 0.8, 1.0, 0.0) * np.tri(size + 1, size)
-    yield Case("a wide image", call, expected=by_the_dual(u), u=u)
+    yield Case(
+        "a wide image",
+        call,
+        expected=by_the_dual(u),
+        hint="Check the differences at the border, then each arrow's length. Each difference gives slope "
+        "to two pixels.",
+        u=u,
+    )
     yield Case("a tall image with flat parts", call, expected=by_the_dual(steps), u=steps)
     expected = course.TotalVariation.variation(u)
-    yield Case("a narrow width gives the variation", "smoothed_variation(u, 1e-9)[0]", expected=expected, u=u)
+    yield Case(
+        "a narrow width gives the variation",
+        "smoothed_variation(u, 1e-9)[0]",
+        expected=expected,
+        hint="The width is positive, so no length needs an epsilon.",
+        u=u,
+    )
+
+
+def edge_cases():
+    call = "smoothed_variation(u, 5.0)"
+    yield Case(
+        "a length that equals the width",
+        call,
+        hint="Each length must fall into exactly one of your two pieces. Pixels can be any numbers.",
+        u=[[-1.0, 3], [2, 9]],
+    )
+    yield Case(
+        "a flat image",
+        call,
+        hint="An arrow of length zero adds nothing to the value or the gradient.",
+        u=np.full((2, 3), 0.5),
+    )
+    yield Case(
+        "lengths around the width",
+        call,
+        hint="It is an arrow's Euclidean length that is compared with the width.",
+        u=[[0, 4.9, 10], [2, 4, 15]],
+    )
+    yield Case(
+        "a faint image",
+        "smoothed_variation(u, 0.001)",
+        hint="The width is positive, so no length needs an epsilon, even under the root.",
+        u=[[0, 0.001], [0.002, 0.004]],
+    )
 
 
 MISTAKES = [
@@ -73,4 +114,15 @@ MISTAKES = [
         "Where the image is flat you divide by a length of zero. Multiplying the result by zero does not cure it.",
         {"np.maximum(lengths, width)": "np.maximum(lengths, width) * lengths / lengths"},
     ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The third layer stays zero, and adds nothing.", "np.zeros((2, *u.shape)) -> np.zeros((3, *u.shape))"
+    ),
+    Equivalent(
+        "D and −D give the same lengths, and the sign cancels in the gradient.",
+        "np.eye(n, k=1) - np.diag(np.arange(n) < n - 1) -> np.diag(np.arange(n) < n - 1) - np.eye(n, k=1)",
+    ),
+    Equivalent("The two pieces agree at the width.", "lengths > width -> lengths >= width"),
 ]

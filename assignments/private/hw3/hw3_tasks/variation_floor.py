@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def variation_floor(z, image, known):
@@ -24,10 +24,22 @@ def cases(rng, size):
             label,
             "variation_floor(z, image, known)",
             expected=np.vdot(z, C.lmo(z)),
+            hint="A known pixel has no choice. For each of the others, which value in [0, 1] makes its term least?",
             z=z,
             image=image,
             known=mask,
         )
+
+
+def edge_cases():
+    yield Case(
+        "the lost pixels hold wild numbers",
+        "variation_floor(z, image, known)",
+        hint="Only `known` says which pixels have survived. For the others, only the sign of z matters.",
+        z=[[-2.0, 0.01, 0], [-0.01, 3, -1]],
+        image=[[0.0, -7, 5], [1e20, 1, 0.5]],
+        known=[[True, False, False], [False, True, False]],
+    )
 
 
 MISTAKES = [
@@ -55,5 +67,15 @@ MISTAKES = [
         "mask reversed",
         "You fix the lost pixels, and let the known ones vary.",
         {"    fixed = ": "    known = ~known\n    fixed = "},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "A pixel whose z is within 1e-8 of zero adds at most that to the sum, whatever its value.",
+        "z < 0 -> z <= 0",
+        "z < 0 -> z < -1e-08",
+        "slope < 0 -> slope <= 0",
+        "slope < 0 -> slope < -1e-08",
     ),
 ]

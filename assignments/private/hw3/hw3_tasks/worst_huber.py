@@ -14,7 +14,12 @@ def worst_huber(H, *, L, R):
 def cases(rng, size):
     L, R = rng.uniform(2, 5, 2).round(1).tolist()
     call = f"worst_huber(H, L={L}, R={R})"
-    yield Case("a full table", call, H=np.tril(rng.uniform(0.2, 1.5, (size, size))).round(1))
+    yield Case(
+        "a full table",
+        call,
+        hint="Add up how far all the steps move y. Then write f(y_T) as a function of δ, and maximize it.",
+        H=np.tril(rng.uniform(0.2, 1.5, (size, size))).round(1),
+    )
     expected = R / (2 * size + 1), course.bounds.gradient_descent_sharp(L=L, R=R)(size)
     yield Case("gradient descent", call, expected=expected, H=np.eye(size))
 
@@ -23,6 +28,15 @@ def cases(rng, size):
     f = course.Huber(delta := R / (2 * H.sum() + 1))
     end = course.run(course.heavy_ball(f, [R], step=1, momentum=momentum), size).last
     yield Case("the heavy ball", call, expected=(delta, L * f(end)), H=H)
+
+
+def edge_cases():
+    call, hint = (
+        "worst_huber(H, L=2.0, R=3.0)",
+        "The same formula holds for every table with no negative entry.",
+    )
+    yield Case("one long step", call, hint=hint, H=[[4.0]])
+    yield Case("a method that never moves", call, hint=hint, H=np.zeros((2, 2)))
 
 
 MISTAKES = [

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def alternating_least_squares(R, seen, U, V, *, ridge):
@@ -25,9 +25,27 @@ def cases(rng, size):
     R, seen = rng.integers(-3, 4, size=(users, films)).astype(float), rng.random((users, films)) < 0.7
     R[0, 0], seen[0, :3] = 0, [True, True, False]
     start = {"U": U, "V": V, "ridge": ridge}
-    yield Case("some ratings are missing", call, steps=10, R=np.where(seen, R, 99), seen=seen, **start)
+    yield Case(
+        "some ratings are missing",
+        call,
+        steps=10,
+        keeps_iterates=True,
+        hint="Each user's regression uses only the films that the user rated. The films are then fitted to "
+        "the new users.",
+        R=np.where(seen, R, 99),
+        seen=seen,
+        **start,
+    )
     seen[-1] = seen[:, -1] = False
-    yield Case("a user and a film with no ratings", call, steps=3, R=R, seen=seen, **start)
+    yield Case(
+        "a user and a film with no ratings",
+        call,
+        steps=3,
+        hint="With no ratings, only the ridge is left to minimize.",
+        R=R,
+        seen=seen,
+        **start,
+    )
 
     # With nothing missing, the ridge on the factors is a nuclear norm on their product.
     left, right = (np.linalg.qr(rng.normal(size=(count, 3))).Q for count in (users, films))
@@ -36,6 +54,20 @@ def cases(rng, size):
     expected = course.NuclearNorm(ridge).prox(R, 1.0)
     yield Case(
         "the limit of a long run", limit, expected=expected, hidden=True, R=R, seen=np.isfinite(R), **start
+    )
+
+
+def edge_cases():
+    call = "alternating_least_squares(R, seen, U, V, ridge=0.5)"
+    yield Case(
+        "a long run from a stationary point",
+        call,
+        steps=2,
+        endless=True,
+        R=[[3.0, 1], [2, 4]],
+        seen=[[True, False], [True, True]],
+        U=np.zeros((2, 1)),
+        V=np.zeros((2, 1)),
     )
 
 
@@ -69,5 +101,19 @@ MISTAKES = [
         "skips the unrated",
         "A user with no ratings keeps their old vector. The ridge still has a say in it.",
         {"regress(V, R[i], seen[i])": "regress(V, R[i], seen[i]) if seen[i].any() else U[i]"},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "`reshape` infers any negative length.",
+        "np.einsum('ja,jb->jab', other, other).reshape(len(other), -1) "
+        "-> np.einsum('ja,jb->jab', other, other).reshape(len(other), -2)",
+        "(known @ outers).reshape(-1, rank, rank) -> (known @ outers).reshape(-2, rank, rank)",
+    ),
+    Equivalent(
+        "That axis has one entry.",
+        "np.linalg.solve(grams, (known * ratings @ other)[:, :, None])[:, :, 0] "
+        "-> np.linalg.solve(grams, (known * ratings @ other)[:, :, None])[:, :, -1]",
     ),
 ]

@@ -15,11 +15,37 @@ def cases(rng, size):
     shares = rng.integers(1, 9, size=(len(X), size))
     posterior = shares / shares.sum(axis=1, keepdims=True)
     expected = course.GaussianMixture(X).m_step(posterior)[:2]
-    yield Case("the floor does not bind", call, expected=expected, X=X, posterior=posterior, floor=0.001)
+    yield Case(
+        "the floor does not bind",
+        call,
+        expected=expected,
+        hint="Maximize over the weights and over each mean separately. Then ask what the two limits do to a mean.",
+        X=X,
+        posterior=posterior,
+        floor=0.001,
+    )
 
     X = np.column_stack([np.zeros(len(X)), X, np.ones(len(X))])
     floor = round(rng.uniform(0.05, 0.3), 2)
-    yield Case("pixels that never change", call, X=X, posterior=posterior, floor=floor)
+    yield Case(
+        "pixels that never change",
+        call,
+        hint="Each mean must lie between the floor and one minus the floor.",
+        X=X,
+        posterior=posterior,
+        floor=floor,
+    )
+
+
+def edge_cases():
+    shares = np.array([1e-5, 0, 3e-5])
+    yield Case(
+        "a component with a tiny share",
+        "bernoulli_m_step(X, posterior, 0.1)",
+        hint="The floor limits the means, not the weights. No column is zero, so its sum needs no epsilon.",
+        X=[[1.0, 0], [1, 1], [0, 1]],
+        posterior=np.column_stack([shares, 1 - shares]),
+    )
 
 
 MISTAKES = [
@@ -47,5 +73,10 @@ MISTAKES = [
         "shrinks every mean",
         "You move every mean towards 1/2. A constraint that does not bind leaves the maximizer where it was.",
         {"np.minimum(np.maximum(means, floor), 1 - floor)": "floor + (1 - 2 * floor) * means"},
+    ),
+    Mistake(
+        "floor under the weights",
+        "You apply the floor to the weights too. It constrains only the means.",
+        {"posterior.mean(axis=0)": "np.maximum(posterior.mean(axis=0), floor)"},
     ),
 ]

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def cvar_response(losses, share):
@@ -29,7 +29,14 @@ def cases(rng, size):
         ("sn is below 1", round(0.6 / n, 3)),
         ("all of the samples", 1.0),
     ]:
-        yield Case(label, call, expected=linear_program(losses, share).round(7), losses=losses, share=share)
+        yield Case(
+            label,
+            call,
+            expected=linear_program(losses, share).round(7),
+            hint="Give the largest loss as much weight as the cap allows, then the next, until the weights sum to one.",
+            losses=losses,
+            share=share,
+        )
 
     tied = rng.permutation(np.append(np.full(n - 2, rng.uniform(1, 2)), [0, 3]))
     best = linear_program(tied, fractional) @ tied
@@ -38,6 +45,7 @@ def cases(rng, size):
         "tied losses: the total weight, and the value",
         totals,
         expected=(1, best),
+        hint="At a tie, the weights must still sum to one.",
         losses=tied,
         share=fractional,
     )
@@ -47,6 +55,36 @@ def cases(rng, size):
         return p.shape == (n,) and in_box and abs(p.sum() - 1) <= 1e-5 and p @ tied >= best - 1e-5
 
     yield Case("tied losses", call, holds=is_best, losses=tied, share=fractional)
+
+
+def edge_cases():
+    call = "cvar_response(losses, share)"
+    yield Case(
+        "every loss is negative",
+        call,
+        hint="The weights must sum to one, whatever the signs of the losses.",
+        losses=[-3.0, -1, -4, -2],
+        share=0.4,
+    )
+    yield Case(
+        "one sample",
+        call,
+        hint="When sn is below 1, the largest loss gets all the weight.",
+        losses=[2.0],
+        share=0.5,
+    )
+    measured = f"(lambda p: (p.sum(), p @ losses, p.min() >= -1e-6, p.max() <= 0.400001))({call})"
+    for label, losses in (
+        ("a tie for the last place", [1.0, 3, 1, 0, 1]),
+        ("all losses are zero", np.zeros(5)),
+    ):
+        yield Case(
+            label,
+            measured,
+            hint="Any best response is right. The four items are its sum, its value, and whether it keeps each bound.",
+            losses=losses,
+            share=0.5,
+        )
 
 
 MISTAKES = [
@@ -80,4 +118,12 @@ MISTAKES = [
         "With tied losses you spend more weight than you have. A threshold lets in the whole of a tie.",
         {"1 - ahead * cap": "1 - np.sum(losses > losses[i]) * cap"},
     ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The task allows any choice at a tie.",
+        "sorted(range(n), key=lambda i: -losses[i]) -> the last of a tie",
+    ),
+    Equivalent("Every entry is overwritten.", "np.zeros(n) -> np.ones(n)"),
 ]

@@ -25,7 +25,42 @@ def cases(rng, size):
         projections = ", ".join(f"course.{name}.project" for name in sets)
         call = f"descent_ascent(course.Bilinear(A, mu={mu}), {projections}, x, y, step={step})"
         expected = course.descent_ascent(course.Bilinear(A, mu=mu), x, y, step=step, X=X, Y=Y)
-        yield Case(label, call, steps=12, expected=expected, A=A, x=x, y=y)
+        yield Case(
+            label,
+            call,
+            steps=12,
+            expected=expected,
+            keeps_iterates=True,
+            hint="Take both gradients at the old pair. Then x goes down, y goes up, and each is projected on "
+            "its own set.",
+            A=A,
+            x=x,
+            y=y,
+        )
+
+
+def edge_cases():
+    call = (
+        "descent_ascent(course.Bilinear(A), course.Ball(1).project, course.Ball(2).project, x, y, step=0.5)"
+    )
+    yield Case(
+        "a start outside the sets",
+        call,
+        steps=2,
+        hint="The first pair is the start as it is given. Only the steps are projected.",
+        A=np.eye(2),
+        x=[3.0, 0],
+        y=[1.0, -4],
+    )
+    yield Case(
+        "a long run from the saddle point",
+        call,
+        steps=2,
+        endless=True,
+        A=np.eye(2),
+        x=np.zeros(2),
+        y=np.zeros(2),
+    )
 
 
 MISTAKES = [

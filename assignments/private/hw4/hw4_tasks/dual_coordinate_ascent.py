@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def dual_coordinate_ascent(X, y, alpha, sweeps, *, ridge):
@@ -29,7 +29,52 @@ def cases(rng, size):
     ]:
         method = course.proximal_coordinate_descent(negated, dual.box, alpha, order=sweeps.tolist())
         expected = ((point, dual.weights(point)) for point in method)
-        yield Case(label, call, steps=8, expected=expected, X=X, y=y, alpha=alpha, sweeps=sweeps, ridge=ridge)
+        yield Case(
+            label,
+            call,
+            steps=8,
+            expected=expected,
+            keeps_iterates=True,
+            hint="As a function of one α, D is a parabola. Find its top, keep that in [0, 1], and bring w up "
+            "to date at once.",
+            X=X,
+            y=y,
+            alpha=alpha,
+            sweeps=sweeps,
+            ridge=ridge,
+        )
+
+
+def edge_cases():
+    call = "dual_coordinate_ascent(X, y, alpha, sweeps, ridge={})".format
+    X, data = (
+        np.array([[2.0, 1], [1, 2]]),
+        {"y": [1.0, -1], "alpha": np.zeros(2), "sweeps": [[1, 0, 1], [0, 0, 1]]},
+    )
+    yield Case(
+        "repeated indices",
+        call(0.5),
+        steps=4,
+        hint="Update the indices in the order listed, and as often as they are listed.",
+        X=X,
+        **data,
+    )
+    yield Case(
+        "short rows",
+        f"(alpha for alpha, w in {call(5e-7)})",
+        steps=4,
+        hint="No row is zero, so its squared length needs no epsilon.",
+        X=X / 1000,
+        **data,
+    )
+    yield Case(
+        "the start is optimal",
+        call(8.0),
+        steps=4,
+        hint="Yield once for each row of `sweeps`, whether or not α moves.",
+        X=X,
+        **data | {"alpha": np.ones(2), "sweeps": [[0], [1], [0]]},
+    )
 
 
 MISTAKES = [
@@ -66,4 +111,14 @@ MISTAKES = [
         "You write into the caller's α, and so also into every iterate that you have yielded.",
         {"np.array(alpha)": "alpha"},
     ),
+    Mistake(
+        "one array for all iterates",
+        "You yield the α that you go on to update in place, which overwrites the iterates that you "
+        "have yielded.",
+        {"        yield alpha.copy()": "        yield alpha"},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent("A label is ±1, so dividing by it is multiplying by it.", "X * y[:, None] -> X / y[:, None]"),
 ]

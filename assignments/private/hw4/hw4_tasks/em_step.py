@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def em_step(X, weights, means, covariances):
@@ -31,8 +31,45 @@ def cases(rng, size):
         model = course.GaussianMixture(X)
         expected = model.m_step(model.e_step(mixture))
         yield Case(
-            label, "em_step(X, weights, means, covariances)", expected=expected, X=X, **mixture._asdict()
+            label,
+            "em_step(X, weights, means, covariances)",
+            expected=expected,
+            hint="Check that each row of q sums to one. Then check the weights, the means, and the covariances "
+            "about the new means.",
+            X=X,
+            **mixture._asdict(),
         )
+
+
+def edge_cases():
+    call = "em_step(X, weights, means, covariances)"
+    X, means = np.array([[0.0, 1], [1, -1], [2, 2], [-1, 0], [3, 1]]), np.array([[0.0, 0], [2, 1]])
+    covariances = np.array([[[1, 0.3], [0.3, 1]], [[2, -0.2], [-0.2, 1]]])
+    data = {"weights": [0.4, 0.6], "means": means, "covariances": covariances}
+    yield Case(
+        "a sample far from every component",
+        call,
+        hint="Tiny densities still have a ratio, so add no epsilon and clip nothing.",
+        X=np.vstack([X, [-9, 14]]),
+        **data,
+    )
+    yield Case(
+        "a component with a tiny share",
+        call,
+        hint="A component's share is never zero here, so dividing by it needs no epsilon.",
+        X=X,
+        **data | {"weights": [1e-5, 1 - 1e-5]},
+    )
+    rescaled = (
+        "(lambda p, m, S: (p, 100 * m, 1e4 * S))(*em_step(X / 100, weights, means / 100, covariances / 1e4))"
+    )
+    yield Case(
+        "small units",
+        rescaled,
+        hint="The units of the data change nothing. Add no ridge to a covariance, and no epsilon to a determinant.",
+        X=X,
+        **data,
+    )
 
 
 MISTAKES = [
@@ -65,5 +102,41 @@ MISTAKES = [
         "divides by n",
         "Your covariances are too small: a component owns only a part of the n samples.",
         {"/ column.sum()": "/ len(X)"},
+    ),
+    Mistake(
+        "ridge on the covariances",
+        "You add a small multiple of I to each covariance. Libraries do, but it is not the M-step, "
+        "and it shows on small data.",
+        {"np.array(spreads)": "np.array(spreads) + 1e-6 * np.eye(X.shape[1])"},
+    ),
+    Mistake(
+        "epsilon in the posterior",
+        "A sample far from every component loses its weight in your code. Its row of q must still sum to one.",
+        {"p.sum(axis=1)[:, None]": "(p.sum(axis=1)[:, None] + 1e-12)"},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The weighted deviations sum to zero, so centring one side of the product is enough.",
+        "column * centred.T @ centred -> column * centred.T @ X",
+    ),
+    Equivalent(
+        "The offsets enter in pairs, so their sign cancels.",
+        "X - means[:, None] -> means[:, None] - X",
+        "X - centres[:, None] -> centres[:, None] - X",
+        "X - centres[j] -> centres[j] - X",
+    ),
+    Equivalent(
+        "Every entry is overwritten.", "np.zeros((len(X), len(weights))) -> np.ones((len(X), len(weights)))"
+    ),
+    Equivalent(
+        "A factor common to all components cancels in the posterior.",
+        "2 * np.pi * covariance -> covariance",
+        "2 * np.pi -> 2 / np.pi",
+        "2 * np.pi -> 2",
+        "2 * np.pi -> np.pi",
+        "2 * np.pi -> 3 * np.pi",
+        "2 * np.pi -> 1 * np.pi",
     ),
 ]

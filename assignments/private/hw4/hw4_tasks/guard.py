@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def guard(oracle, project, w, *, step):
@@ -22,12 +22,32 @@ def cases(rng, size):
     # An adversary that pays for entropy answers with a softmax, so that no tie can decide a step.
     soft = "lambda w: (course.logsumexp(A @ w + b), (p := course.softmax(A @ w + b)) @ A, p)"
     call = f"guard(counted({soft}), course.Ball(0.4).project, w, step={step})"
-    yield Case("both means", call, steps=12, calls={"value": 14}, **data)
+    yield Case(
+        "both means",
+        call,
+        steps=12,
+        calls={"value": 14},
+        keeps_iterates=True,
+        hint="The first pair is the start and the response to it. Iterate j has the weight j + 1 in both means.",
+        **data,
+    )
 
     f = course.Formula(lambda w: course.logsumexp(A @ w + b), subgrad=lambda w: course.softmax(A @ w + b) @ A)
     method = course.projected_subgradient(f, course.Ball(0.4), w, step=lambda k: step / np.sqrt(k + 1))
     expected = course.run(course.averaged(method, lambda k: k + 1), 30).last
     yield Case("the classifier after 30 steps", f"course.run({call}, 30).last[0]", expected=expected, **data)
+
+
+def edge_cases():
+    call = "guard(lambda w: (w @ w / 2, w, np.array([0.25, 0.75])), course.Ball(1).project, w, step=0.5)"
+    yield Case(
+        "a start outside the set",
+        call,
+        steps=2,
+        hint="The first mean is the start as it is given. Only the steps are projected.",
+        w=[3.0, -4],
+    )
+    yield Case("a long run from the minimizer", call, steps=2, endless=True, w=np.zeros(2))
 
 
 MISTAKES = [
@@ -56,5 +76,15 @@ MISTAKES = [
         "asks twice",
         "You ask the oracle twice about one point. One answer holds both the gradient and the response.",
         {"oracle(w)[1:]": "oracle(w)[1], oracle(w)[2]"},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The first iterate has all the weight, so the means' starting values are discarded.",
+        "k, w_mean, p_mean = (0, 0, 0) -> k, w_mean, p_mean = (0, 1, 0)",
+        "k, w_mean, p_mean = (0, 0, 0) -> k, w_mean, p_mean = (0, -1, 0)",
+        "k, w_mean, p_mean = (0, 0, 0) -> k, w_mean, p_mean = (0, 0, 1)",
+        "k, w_mean, p_mean = (0, 0, 0) -> k, w_mean, p_mean = (0, 0, -1)",
     ),
 ]

@@ -21,10 +21,39 @@ def cases(rng, size):
     A = (rng.normal(size=(size, size + 1)) / np.sqrt(size)).round(2)
     data = {"A": A, "x": rng.normal(size=size).round(1), "y": rng.normal(size=size + 1).round(1)}
     step, strong, weak = rng.uniform([0.3, 0.4, 0.1], [0.5, 0.6, 0.3]).round(2).tolist()
-    yield Case("both are negative", call(-strong, -weak), steps=12, **data)
+    yield Case(
+        "both are negative",
+        call(-strong, -weak),
+        steps=12,
+        keeps_iterates=True,
+        hint="x moves first, and y answers the new x. Each momentum term uses that player's own last move.",
+        **data,
+    )
     yield Case("one is positive", call(weak, -strong, mu=0.2), steps=12, **data)
     expected = course.alternating_descent_ascent(course.Bilinear(A), data["x"], data["y"], step=step)
     yield Case("no momentum", call(0, 0), steps=12, expected=expected, **data)
+
+
+def edge_cases():
+    call = "negative_momentum(course.Bilinear(A), x, y, step=0.5, momentum_x={}, momentum_y={})".format
+    yield Case(
+        "both are positive",
+        call(0.2, 0.4),
+        steps=3,
+        hint="Use each coefficient with the sign that it is given.",
+        A=np.eye(2),
+        x=[1.0, 2],
+        y=[-1.0, 1],
+    )
+    yield Case(
+        "a long run from the saddle point",
+        call(-0.5, 0),
+        steps=2,
+        endless=True,
+        A=np.eye(2),
+        x=np.zeros(2),
+        y=np.zeros(2),
+    )
 
 
 MISTAKES = [

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def worst_case_logistic(X, y, w, respond):
@@ -19,12 +19,45 @@ def cases(rng, size):
     X[0], y = 1, np.resize([-1.0, 1.0], n)
     call, data = "worst_case_logistic(X, y, {}, counted({}))", {"X": X, "y": y, "w": w}
     leaning = "lambda losses: (1 + losses) / np.sum(1 + losses)"
-    yield Case("weights that follow the losses", call.format("w", leaning), calls={"value": 1}, **data)
-    yield Case("huge margins", call.format("400 * w", leaning), **data)
+    yield Case(
+        "weights that follow the losses",
+        call.format("w", leaning),
+        calls={"value": 1},
+        hint="Hand `respond` the n losses. Then weigh each sample's loss and gradient by the response, "
+        "which stays fixed.",
+        **data,
+    )
+    yield Case(
+        "huge margins",
+        call.format("400 * w", leaning),
+        hint="The exponential of a huge margin overflows, though the loss and its slope are ordinary numbers.",
+        **data,
+    )
 
     f, uniform = course.Logistic(X, y), f"lambda losses: np.full({n}, 1 / {n})"
     expected = f(w), f.grad(w), np.full(n, 1 / n)
     yield Case("equal weights", call.format("w", uniform), expected=expected, **data)
+
+
+def edge_cases():
+    call = "worst_case_logistic(X, y, w, lambda losses: p)"
+    data = {"X": [[1.0, 0], [0, 1], [1, 1], [0, 0], [-2, 1]], "y": [1.0, 1, -1, 1, -1]}
+    yield Case(
+        "margins of both signs, and zero",
+        call,
+        hint="Use the response as it is given: some weights may be zero, and their sum need not be one.",
+        w=[2.0, -0.5],
+        p=[0.5, 0.25, 0, 0.5, 0.25],
+        **data,
+    )
+    yield Case(
+        "margins of ±10,000",
+        call,
+        hint="A huge margin costs nothing. A hugely negative one costs its size, and has a slope of −1.",
+        w=[1e4, -1e4],
+        p=[0.4, 0.1, 0.2, 0.1, 0.2],
+        **data,
+    )
 
 
 MISTAKES = [
@@ -58,4 +91,12 @@ MISTAKES = [
         "Your loss survives a very negative margin, but your gradient divides infinity by infinity there.",
         {"(np.tanh(m / 2) - 1) / 2": "-np.exp(-m) / (1 + np.exp(-m))"},
     ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The exponent is at most 0, and the clip changes its exponential by under 1e-21.",
+        "np.exp(-abs(m)) -> np.exp(np.clip(-abs(m), -50, 50))",
+    ),
+    Equivalent("A label is ±1, so dividing by it is multiplying by it.", "p * y -> p / y"),
 ]

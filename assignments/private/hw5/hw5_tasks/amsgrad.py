@@ -24,7 +24,17 @@ def cases(rng, size):
     rate, beta1, beta2, eps = rng.uniform([0.3, 0.5, 0.65, 0.01], [0.5, 0.6, 0.8, 0.05]).round(2).tolist()
     settings = f"step=lambda k: {rate} / (k + 1) ** 0.5, beta1={beta1}, beta2={beta2}, eps={eps}"
     call = f"amsgrad(counted(course.Quadratic(np.diag(q))), x, {settings})"
-    yield Case("the gradients shrink", call, steps=15, calls={"grad": 16}, q=q, x=x)
+    yield Case(
+        "the gradients shrink",
+        call,
+        steps=15,
+        calls={"grad": 16},
+        keeps_iterates=True,
+        hint="Update m, v and u in that order. Then check both corrections, where ε goes, and that `step` "
+        "counts from 0.",
+        q=q,
+        x=x,
+    )
 
     noisy = "course.Formula(sum, grad=lambda x, draws=iter(np.tile(noise, (9, 1))): x + next(draws))"
     noise = rng.normal(scale=2, size=(12, size)).round(1)
@@ -33,6 +43,19 @@ def cases(rng, size):
     hill = course.Quadratic(np.diag(-q))
     expected = course.adam(hill, x, step=lambda k: rate / (k + 1) ** 0.5, beta1=beta1, beta2=beta2, eps=eps)
     yield Case("growing gradients give Adam", call, steps=10, expected=expected, q=-q, x=x)
+
+
+def edge_cases():
+    call = "amsgrad(course.Quadratic(Q), x, step=lambda k: 0.5, beta1={}, beta2=0.1, eps=1e-8)".format
+    yield Case(
+        "no momentum, and a tiny gradient",
+        call(0),
+        steps=3,
+        hint="The only small number in the denominator is `eps`, outside the root.",
+        Q=np.diag([1, 1e-8]),
+        x=[2.0, -3],
+    )
+    yield Case("a long run from the minimizer", call(0.5), steps=2, endless=True, Q=np.eye(2), x=np.zeros(2))
 
 
 MISTAKES = [

@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def cross_entropy_search(f, mean, spread, draws, *, elite, blend):
@@ -26,7 +26,17 @@ def cases(rng, size):
     spread, draws = rng.uniform(1, 2, size).round(1), rng.normal(size=(5, size + 5, size)).round(3)
     data = {"target": target, "mean": mean, "spread": spread}
     blend = round(rng.uniform(0.6, 0.8), 2)
-    yield Case("five rounds", call(size, blend), steps=7, calls={"value": 5}, draws=draws, **data)
+    yield Case(
+        "five rounds",
+        call(size, blend),
+        steps=7,
+        calls={"value": 5},
+        keeps_iterates=True,
+        hint="Check which points you keep, then their mean and their deviation about that mean, and then "
+        "the blend.",
+        draws=draws,
+        **data,
+    )
 
     everyone = np.ones((size + 5, 1))
     fit = course.GaussianMixture(mean + spread * draws[0]).m_step(everyone)
@@ -43,6 +53,40 @@ def cases(rng, size):
     }
     limit = f"list({call(15, 0.5)})[-1][0]"
     yield Case("the limit of a long run", limit, expected=target[:2], hidden=True, tolerance=1e-4, **data)
+
+
+def edge_cases():
+    call = (
+        "cross_entropy_search(lambda P: abs(P[:, 0]) - 2.5, mean, spread, draws, elite={}, blend={})".format
+    )
+    draws = np.array([[[1.0], [3], [0], [-1]]])
+    yield Case(
+        "a tie for the last place",
+        f"((abs(m), s) for m, s in {call(2, 1.0)})",
+        steps=3,
+        hint="Keep exactly `elite` points, even at a tie. Either choice is right, so the mean's sign is ignored here.",
+        mean=[0.0],
+        spread=[1.0],
+        draws=draws,
+    )
+    yield Case(
+        "the spread falls to zero",
+        f"((1e6 * m, 1e6 * s) for m, s in {call(1, 1.0)})",
+        steps=5,
+        hint="Put no floor under the spread, and yield once for each round, whether or not anything moves.",
+        mean=[2e-7],
+        spread=[1e-6],
+        draws=np.tile(draws, (3, 1, 1)),
+    )
+    yield Case(
+        "a tie within the elite",
+        call(3, 0.5),
+        steps=3,
+        hint="Keep the points with the lowest values, which may be equal or negative.",
+        mean=[0.0],
+        spread=[1.0],
+        draws=draws,
+    )
 
 
 MISTAKES = [
@@ -74,4 +118,26 @@ MISTAKES = [
         "You measure one spread over all the entries of the kept points. Each coordinate has its own.",
         {"np.sqrt(np.sum((best - centre) ** 2, axis=0) / elite)": "best.std()"},
     ),
+    Mistake(
+        "whole of a tie",
+        "You keep every point that is as good as the last of the elite, which at a tie is too many.",
+        {
+            "sorted(range(len(points)), key=lambda i: values[i])[:elite]": "values <= np.sort(values)[elite - 1]",
+            "best.sum(axis=0) / elite": "best.mean(axis=0)",
+            "np.sqrt(np.sum((best - centre) ** 2, axis=0) / elite)": "best.std(axis=0)",
+        },
+    ),
+    Mistake(
+        "floor under the spread",
+        "You keep the spread above a small number. That is a common safeguard, but it is not this method.",
+        {"s + blend * (deviation - s)": "np.maximum(s + blend * (deviation - s), 1e-8)"},
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The task allows any choice at a tie.",
+        "sorted(range(len(points)), key=lambda i: values[i]) -> the last of a tie",
+    ),
+    Equivalent("The difference is squared, so its sign does not matter.", "best - centre -> centre - best"),
 ]

@@ -25,7 +25,14 @@ def cases(rng, size):
     def call(*terms):
         return f"davis_yin({', '.join(terms)}, z, step={step})"
 
-    yield Case("all three terms", call(penalty, "course.Simplex()", smooth), steps=10, **data)
+    yield Case(
+        "all three terms",
+        call(penalty, "course.Simplex()", smooth),
+        steps=10,
+        keeps_iterates=True,
+        hint="Check x, then the point that you hand to g's prox, then z. Yield all three before z moves.",
+        **data,
+    )
     expected = course.douglas_rachford(h, course.L1(weight), z, step=step)
     yield Case("h = 0", call(smooth, penalty, "course.Quadratic(0 * Q)"), steps=10, expected=expected, **data)
     expected = course.run(course.proximal_gradient(h, course.L1(weight), z, step=step), 5).last
@@ -41,6 +48,11 @@ def cases(rng, size):
     limit = f"course.run({call(penalty, 'course.Box(0)', smooth)}, 60).last[1]"
     expected = course.run(tilted, 60).last
     yield Case("the limit of a long run", limit, expected=expected, hidden=True, tolerance=1e-5, **data)
+
+
+def edge_cases():
+    call = "davis_yin(course.L1(1), course.L1(2), course.Quadratic(np.eye(2)), z, step=0.5)"
+    yield Case("a long run from the solution", call, steps=2, endless=True, z=np.zeros(2))
 
 
 MISTAKES = [

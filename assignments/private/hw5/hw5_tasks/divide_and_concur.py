@@ -34,10 +34,36 @@ def cases(rng, size):
     sets = [course.Ball(1), course.Box(0), course.HalfSpace(a, 0.5)]
     call = "divide_and_concur([course.Ball(1).project, course.Box(0).project, course.HalfSpace(a, 0.5).project], Z)"
     expected = (state.x[0] for state in course.douglas_rachford(Agreement(), EachInItsSet(sets), Z, step=1.0))
-    yield Case("three convex sets", call, steps=12, expected=expected, a=a, Z=Z)
+    yield Case(
+        "three convex sets",
+        call,
+        steps=12,
+        expected=expected,
+        keeps_iterates=True,
+        hint="The first prox is one mean over the copies. The second projects each reflected copy on its own set.",
+        a=a,
+        Z=Z,
+    )
 
     call = "divide_and_concur([lambda V: V / np.linalg.norm(V), lambda V: np.maximum(V, 0.2)], Z)"
     yield Case("matrices, and a sphere", call, steps=8, Z=rng.normal(size=(2, 2, size)).round(2))
+
+
+def edge_cases():
+    yield Case(
+        "copies with three axes",
+        "divide_and_concur([lambda V: V.clip(0, 1), lambda V: V.clip(0.5, 3)], Z)",
+        steps=3,
+        hint="A copy may have any shape. Only the first axis of Z counts the copies.",
+        Z=np.arange(-3.0, 5).reshape(2, 2, 1, 2),
+    )
+    yield Case(
+        "a long run from a point of the only set",
+        "divide_and_concur([course.Ball(1).project], Z)",
+        steps=2,
+        endless=True,
+        Z=[[0.5, 0.25]],
+    )
 
 
 MISTAKES = [

@@ -1,3 +1,4 @@
+import numpy as np
 from hw5_tasks._instances import monotone_field
 
 import course
@@ -23,7 +24,28 @@ def cases(rng, size):
     ):
         call = f"extragradient(counted(lambda z: M @ z + b), course.{name}.project, z, step={step})"
         expected = course.extragradient(lambda z: data["M"] @ z + data["b"], data["z"], step=step, C=C)
-        yield Case(label, call, steps=12, calls={"value": 28}, expected=expected, **data)
+        yield Case(
+            label,
+            call,
+            steps=12,
+            calls={"value": 28},
+            expected=expected,
+            keeps_iterates=True,
+            hint="Both steps start from z, and both are projected. Each pair is a point and the look-ahead from it.",
+            **data,
+        )
+
+
+def edge_cases():
+    call = "extragradient(lambda z: z, course.Ball(1).project, z, step=0.5)"
+    yield Case(
+        "a start outside the set",
+        call,
+        steps=2,
+        hint="The first z is the start as it is given. Only the steps are projected.",
+        z=[3.0, -4],
+    )
+    yield Case("a long run from the solution", call, steps=2, endless=True, z=np.zeros(2))
 
 
 MISTAKES = [

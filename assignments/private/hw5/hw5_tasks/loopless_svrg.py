@@ -25,7 +25,17 @@ def cases(rng, size):
     call = f"loopless_svrg(counted(course.Logistic(X, y, 0.1)), x, rows, coins, step={step}, chance={chance})"
     draws = {"rows": rng.integers(len(y), size=14), "coins": rng.permutation(np.arange(14) + 0.3) / 14}
     calls = {"grad": 1 + np.sum(draws["coins"] < chance)}
-    yield Case("a few refreshes", call, steps=16, calls=calls, **data, **draws)
+    yield Case(
+        "a few refreshes",
+        call,
+        steps=16,
+        calls=calls,
+        keeps_iterates=True,
+        hint="Step k uses the old snapshot. If its coin is below p, the new snapshot is the point that the "
+        "step left.",
+        **data,
+        **draws,
+    )
 
     expected = course.gradient_descent(course.Logistic(X[:1], y[:1], 0.1), x, step=step)
     one = {"X": X[:1], "y": y[:1], "x": x, "rows": np.zeros(14, dtype=int), "coins": draws["coins"]}
@@ -38,6 +48,40 @@ def cases(rng, size):
     limit = "list(loopless_svrg(course.Logistic(X, y, 1.0), x, rows, coins, step=0.3, chance=0.4))[-1]"
     draws = {"rows": rng.integers(len(y), size=70), "coins": rng.random(70)}
     yield Case("the limit of a long run", limit, expected=best, hidden=True, tolerance=1e-5, **data, **draws)
+
+
+def edge_cases():
+    call = "loopless_svrg(counted(course.LeastSquares(X, y)), x, rows, coins, step=0.1, chance=0.5)"
+    data = {"X": [[1.0, 0], [1, 2]], "y": [1.0, 5], "rows": [0, 1, 0, 1, 1, 0]}
+    yield Case(
+        "coins that equal the chance",
+        call,
+        steps=8,
+        calls={"grad": 1},
+        hint="The snapshot moves only when the coin is strictly below the chance.",
+        x=np.zeros(2),
+        coins=np.full(6, 0.5),
+        **data,
+    )
+    yield Case(
+        "every coin moves the snapshot",
+        call,
+        steps=8,
+        calls={"grad": 7},
+        hint="Every coin counts, the first and the ones in a row too.",
+        x=np.zeros(2),
+        coins=np.resize([0, 0.5 - 1e-9, 0], 6),
+        **data,
+    )
+    yield Case(
+        "the start is the minimizer",
+        call,
+        steps=8,
+        hint="Yield one iterate for each index, whether or not x moves.",
+        x=[1.0, 2],
+        coins=np.full(6, 0.75),
+        **data,
+    )
 
 
 MISTAKES = [
@@ -65,5 +109,10 @@ MISTAKES = [
         "full gradient every step",
         "You compute the full gradient even when the snapshot has not moved.",
         {"if anchor is None": "if True"},
+    ),
+    Mistake(
+        "wrong side of a tie",
+        "You move the snapshot when the coin equals the chance. It must be strictly below.",
+        {"coins[k] < chance": "coins[k] <= chance"},
     ),
 ]

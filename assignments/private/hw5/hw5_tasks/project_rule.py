@@ -1,7 +1,7 @@
 import numpy as np
 
 import course
-from course.checks import Case, Mistake
+from course.checks import Case, Equivalent, Mistake
 
 
 def project_rule(V, rule):
@@ -23,17 +23,51 @@ def cases(rng, size):
 
     V = untied(4)
     vertices = [course.Simplex().lmo(-group) for group in V.reshape(-1, 4)]
-    yield Case("cells", "project_rule(V, 'cell')", expected=np.reshape(vertices, V.shape), V=V)
+    yield Case(
+        "cells",
+        "project_rule(V, 'cell')",
+        expected=np.reshape(vertices, V.shape),
+        hint="Find which indices vary within a group. Each group then gets a single 1, at its largest entry.",
+        V=V,
+    )
     for label, rule in ("rows", "row"), ("columns", "column"), ("boxes", "box"):
         yield Case(label, f"project_rule(V, '{rule}')", V=V)
     rules = ("cell", "row", "column", "box")
     totals = f"np.array([np.sum(project_rule(V, rule)) for rule in {rules}])"
-    yield Case("ties: the number of ones", totals, V=np.full((4, 4, 4), rng.integers(1, 9) / 10))
+    yield Case(
+        "ties: the number of ones",
+        totals,
+        hint="At a tie, exactly one of the tied entries gets the 1.",
+        V=np.full((4, 4, 4), rng.integers(1, 9) / 10),
+    )
     # A formula for V, and one digit of the result, keep the stored example small.
     large = f"project_rule(np.sin(np.arange(729) * {rng.uniform(1, 2):.3f}).reshape(9, 9, 9), 'box')[:, :, 0]"
-    yield Case("the digit 1 in full-size boxes", large)
+    yield Case("the digit 1 in full-size boxes", large, hint="The side of a box depends on the size of V.")
     yield Case(
-        "a full-size grid", f"np.array([project_rule(V, rule) for rule in {rules}])", hidden=True, V=untied(9)
+        "a full-size grid",
+        f"np.array([project_rule(V, rule) for rule in {rules}])",
+        hidden=True,
+        hint="The sizes of the grid and of a box depend on V.",
+        V=untied(9),
+    )
+
+
+def edge_cases():
+    rules = ("cell", "row", "column", "box")
+    waves = "np.sin(np.arange(64) ** 2).reshape(4, 4, 4)"
+    yield Case(
+        "every entry is negative",
+        f"np.array([project_rule({waves} - 5, rule)[0] for rule in {rules}])",
+        hint="A group gets its 1 even when all its entries are negative.",
+    )
+    # A point that obeys a rule is its own projection, whichever way ties are broken.
+    measures = "lambda P, rule: (np.vdot(V, P), abs(project_rule(P, rule) - P).max())"
+    yield Case(
+        "some entries tie",
+        f"np.array([({measures})(project_rule(V, rule) + 0.0, rule) for rule in {rules}])",
+        hint="Any nearest point is right. For each rule, this gives its inner product with V, "
+        "and how far a second projection moves it.",
+        V=np.sin(np.arange(64) ** 2).reshape(4, 4, 4).round(),
     )
 
 
@@ -65,5 +99,21 @@ MISTAKES = [
             "nearest[max(group, key=lambda entry: V[entry])] = 1": "at = tuple(np.transpose(group))\n"
             "        nearest[at] = V[at] == V[at].max()"
         },
+    ),
+]
+
+EQUIVALENTS = [
+    Equivalent(
+        "The task allows any choice at a tie.",
+        "W.argmax(axis=axis) -> the last of a tie",
+        "max(group, key=lambda entry: V[entry]) -> the last of a tie",
+    ),
+    Equivalent(
+        "Swapping two axes is symmetric.",
+        "W.reshape(m, m, m, m, n).swapaxes(1, 2) -> W.reshape(m, m, m, m, n).swapaxes(2, 1)",
+    ),
+    Equivalent(
+        "The last two axes are merged again without being moved.",
+        "W.reshape(m, m, m, m, n) -> W.reshape(m, m, m, n, m)",
     ),
 ]

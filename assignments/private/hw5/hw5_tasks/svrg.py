@@ -30,7 +30,44 @@ def cases(rng, size):
         rows = [course.draw_batches(f.n, x, inner, 1, twin).ravel() for _ in range(4)]
         reference = course.svrg(f, x, step=step, inner=inner, rng=np.random.default_rng(seed))
         call, expected = f"svrg(counted(course.{name}), x, rows, step={step})", course.iterates(reference, 4)
-        yield Case(label, call, steps=6, calls={"grad": 5}, expected=expected, rows=rows, **data)
+        yield Case(
+            label,
+            call,
+            steps=6,
+            calls={"grad": 5},
+            expected=expected,
+            keeps_iterates=True,
+            hint="Check the three gradients of a step, and which points go into the mean that becomes the next "
+            "snapshot.",
+            rows=rows,
+            **data,
+        )
+
+
+def edge_cases():
+    call = "svrg(course.LeastSquares(X, y), x, rows, step=0.1)"
+    data, hint = (
+        {"X": np.eye(2), "y": [1.0, 2]},
+        "Yield one snapshot for each epoch, whether or not it moves.",
+    )
+    yield Case(
+        "epochs of one step",
+        call,
+        steps=4,
+        hint=f"The mean of one point is that point. {hint}",
+        x=np.zeros(2),
+        rows=[[0], [1]],
+        **data,
+    )
+    yield Case(
+        "the start is the minimizer",
+        call,
+        steps=5,
+        hint=hint,
+        x=[1.0, 2],
+        rows=[[0, 1], [1, 1], [0, 0]],
+        **data,
+    )
 
 
 MISTAKES = [

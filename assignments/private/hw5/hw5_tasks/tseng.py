@@ -1,3 +1,4 @@
+import numpy as np
 from hw5_tasks._instances import monotone_field
 
 import course
@@ -24,7 +25,15 @@ def cases(rng, size):
         return data["M"] @ z + data["b"]
 
     counted = "counted(lambda z: M @ z + b)"
-    yield Case("a box", call("course.Box(-0.5, 0.5).prox", counted), steps=12, calls={"value": 28}, **data)
+    yield Case(
+        "a box",
+        call("course.Box(-0.5, 0.5).prox", counted),
+        steps=12,
+        calls={"value": 28},
+        keeps_iterates=True,
+        hint="The correction starts from w, uses the field at both points, and is not passed through the prox.",
+        **data,
+    )
     yield Case(
         "an ℓ₁ penalty", call(f"counted(course.L1({weight}).prox)"), steps=12, calls={"value": 14}, **data
     )
@@ -39,6 +48,18 @@ def cases(rng, size):
     ).last.z
     limit = "course.run(tseng(lambda z: M @ z + b + z, course.Box(0).prox, z, step=0.35), 70).last[1]"
     yield Case("the limit of a long run", limit, expected=best, hidden=True, tolerance=1e-5, **data)
+
+
+def edge_cases():
+    call = "tseng(lambda z: z, course.Ball(1).prox, z, step=0.5)"
+    yield Case(
+        "a start outside the set",
+        call,
+        steps=2,
+        hint="The first z is the start as it is given, and later ones may leave the set too.",
+        z=[3.0, -4],
+    )
+    yield Case("a long run from the solution", call, steps=2, endless=True, z=np.zeros(2))
 
 
 MISTAKES = [

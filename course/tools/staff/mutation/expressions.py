@@ -1,6 +1,7 @@
 """Slips in an answer's expressions: comparisons, signs, constants, indices, terms, calls, guards and ties."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from course.tools.staff.mutation.places import Change, Place, assigned_in, bracketed
@@ -35,6 +36,7 @@ COMMUTATIVE = {*DROPPED_WITH_EITHER_ARGUMENT, "dot", "vdot", "logaddexp", "hypot
 MEASURES = {"norm", "sum", "dot", "vdot", "max", "trace", "det", "sqrt"}
 #: The tolerance of `np.isclose`, and the usual epsilon.
 EPSILON = 1e-8
+MODULE = re.compile(r"(np|numpy|math|scipy)(\.\w+)*")
 
 
 def expression_changes(place: Place) -> Iterator[Change]:
@@ -133,9 +135,13 @@ def _variable(name: str, place: Place) -> Iterator[Change]:
     parent = place.parent
     if isinstance(parent, ast.Slice) or _is_index(place):
         yield from (Change("index", f"{name} {sign} 1") for sign in "+-")
-    only_its_size = ast.unparse(parent) in (f"len({name})", f"{name}.shape")
-    if name in place.parameters and place.loops and name in assigned_in(place.loops[0]) and not only_its_size:
+    if ast.unparse(parent) in (f"len({name})", f"{name}.shape"):
+        return  # many arrays have the same size
+    if name in place.parameters and place.loops and name in assigned_in(place.loops[0]):
         yield Change("stale variable", f"initial_{name}", setup=f"initial_{name} = {name}")
+    is_operand = isinstance(parent, ast.BinOp | ast.Compare | ast.Call) and place.field != "func"
+    if is_operand and name in {*place.parameters, *assigned_in(place.function)}:
+        yield from (Change("wrong variable", other) for other in place.parameters)
 
 
 def _is_index(place: Place) -> bool:
@@ -150,10 +156,9 @@ def _called(call: ast.Call) -> str:
 
 def _operands(call: ast.Call) -> list[ast.expr]:
     """The arguments of `np.clip(x, 0, 1)`, or the same three of `x.clip(0, 1)`."""
-    is_method = isinstance(call.func, ast.Attribute) and not ast.unparse(call.func).startswith(
-        ("np.", "math.")
-    )
-    return [call.func.value, *call.args] if is_method and isinstance(call.func, ast.Attribute) else call.args
+    if isinstance(call.func, ast.Attribute) and not MODULE.fullmatch(ast.unparse(call.func.value)):
+        return [call.func.value, *call.args]
+    return call.args
 
 
 def _with(call: ast.Call, *, name: str = "", args: list[str] | None = None) -> str:

@@ -13,6 +13,7 @@ from types import FrameType
 from typing import Any
 
 import numpy as np
+from IPython.core.inputtransformer2 import TransformerManager
 
 from course.checks.cases import Case
 from course.checks.compare import difference, first_difference
@@ -97,27 +98,33 @@ def tasks_with_answers(assignments: Path, name: str) -> list[tuple[Task, list[An
         marks = cell.metadata.get("nbgrader", {})
         if marks.get("grade") or "demo" in tags(cell):
             continue
-        _run_cell(cell.source, names, name)
+        code = _without_magics(cell.source)
+        _run_cell(code, names, name)
         if task := tasks.pop(marks.get("grade_id"), None):
+            if task.name not in names:
+                raise CourseError(
+                    f"In {name}.ipynb, the answer cell {task.name} does not define {task.name}."
+                )
             private = Answer("private", task.source(), {"np": np, **vars(task.module)})
-            found.append((task, [Answer("notebook", cell.source, names), private]))
+            found.append((task, [Answer("notebook", code, names), private]))
     for missing in tasks:
         raise CourseError(f"The task {missing} has no answer cell: give one the nbgrader ID {missing}.")
     return found
 
 
-def _run_cell(source: str, names: dict[str, Any], homework: str) -> None:
-    from IPython.core.inputtransformer2 import TransformerManager
-
+def _without_magics(source: str) -> str:
+    """Magics such as %matplotlib have no bearing on an answer, and need a running IPython."""
     lines = TransformerManager().transform_cell(source).splitlines()
-    # Magics such as %matplotlib have no bearing on an answer, and need a running IPython.
-    code = "\n".join(line for line in lines if not line.startswith("get_ipython()"))
+    return "\n".join(line for line in lines if not line.startswith("get_ipython()"))
+
+
+def _run_cell(code: str, names: dict[str, Any], homework: str) -> None:
     try:
         with redirect_stdout(StringIO()):
             exec(code, names)
     except Exception as error:
         raise CourseError(
-            f"In {homework}.ipynb, the cell that begins `{source.strip().splitlines()[0]}` failed: {error!r}"
+            f"In {homework}.ipynb, the cell that begins `{code.strip().splitlines()[0]}` failed: {error!r}"
         ) from None
 
 
@@ -174,9 +181,9 @@ class Trial:
             return "only the grader's notice, such as a time-out"
         found = difference(outcome, case)
         assert found
-        if case.hint and case.hint in found.hint:
-            return "the failing case's hint"
-        return "a general hint" if found.hint else "only what is wrong"
+        if not found.hint:
+            return "only what is wrong, such as a shape or a changed input"
+        return "only the failing case's hint" if found.hint == case.hint else "a hint from their symptoms"
 
 
 def mutate(task: Task, answers: list[Answer], *, hints: bool = False) -> Findings:

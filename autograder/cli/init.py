@@ -9,6 +9,7 @@ import typer
 from autograder.cli.common import Encoding, RosterFile, command, say
 from autograder.cli.roster import enrol
 from autograder.engine.grader import Grader
+from autograder.engine.processes.supervisor import FaultySandbox
 from autograder.engine.sandbox.confinement import why_unavailable
 from course.core import material
 
@@ -41,18 +42,23 @@ def init(
     )
     if students:
         enrol(classroom, students)
+    # Only the instructor's code runs here, so it may run where there is no sandbox.
+    sandbox = why_unavailable() is None
     for name in update or classroom.assignment_names():
-        _try_source(classroom.coursework(name))
+        try:
+            _try_source(classroom.coursework(name), sandbox)
+        except FaultySandbox as fault:
+            say(f"`autograder grade` will refuse to run on this machine. {fault}")
+            sandbox = False
+            _try_source(classroom.coursework(name), sandbox)
     for name in kept:
         say(f"{name} differs from the class's own copy, which was kept. To take it, add --update {name}.")
     say(f"The class is in {classroom.root}, and its times are in {classroom.settings.time_zone}.")
     say(f"Next: {command(classroom, 'grade NAME DOWNLOAD.zip')}")
 
 
-def _try_source(coursework: "Coursework") -> None:
+def _try_source(coursework: "Coursework", sandbox: bool) -> None:
     assignment, settings = coursework.assignment, coursework.settings
-    # Only the instructor's code runs here, so it may run where there is no sandbox.
-    sandbox = why_unavailable() is None
     with Grader(
         assignment,
         seed=settings.seed,

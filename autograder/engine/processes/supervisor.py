@@ -23,6 +23,10 @@ MOST_FAILURES_NAMED = 3
 CRASHED = "it crashed Python or made it exit"
 
 
+class FaultySandbox(CourseError):
+    """The sandbox is there, but does not work on this machine."""
+
+
 @dataclass
 class Fault:
     reason: str  # completes "stopped: ..."; safe to show
@@ -75,7 +79,7 @@ class Supervisor:
         if failures:
             more = len(failures) - MOST_FAILURES_NAMED
             named = "; ".join(failures[:MOST_FAILURES_NAMED]) + (f"; and {more} more" if more > 0 else "")
-            raise CourseError(
+            raise FaultySandbox(
                 f"The sandbox failed its own test: {named}. No mark was affected. This can happen when Python or "
                 "the temporary folder is on a shared file system, such as WSL's /mnt/c or a Docker Desktop bind "
                 "mount. Keep both on the Linux system's own disk, or grade on another machine."

@@ -21,7 +21,9 @@ from course.core.errors import CourseError
 PARTICIPANT = re.compile(r"\D+(\d+)")
 BLIND_NAME = re.compile(r"\D+\d+(?: \((.+)\))?")  # "Participant 7", or "Participant 7 (Ada Good)"
 NO_TIME = ("", "-")
-STATUS_SEPARATOR = " - "  # "Submitted for grading - 2 days late - Extension granted until: ..."
+STATUS_SEPARATOR = re.compile(
+    " [-–—] "
+)  # "Submitted for grading - 2 days late - Extension granted until: ..."
 # Moodle skips a row whose record is newer than its time of grading, and uploading feedback makes such a record.
 # PHP reads this date in any language, and on a 32-bit server too.
 AFTER_ANY_RECORD = "2037-12-31 00:00"
@@ -77,7 +79,7 @@ class MoodleWorksheet(GradeFile):
 
     @cached_property
     def _status(self) -> int | None:
-        is_words = lambda cell: cell and not CLOCK.search(cell.partition(STATUS_SEPARATOR)[0])
+        is_words = lambda cell: cell and not CLOCK.search(STATUS_SEPARATOR.split(cell)[0])
         worded = [c for c in self._columns_where(lambda cells: all(map(is_words, cells))) if c < self._grade]
         return self._named_or(["status", "statut", "estado", "stato"], max(worded, default=None))
 
@@ -106,7 +108,9 @@ class MoodleWorksheet(GradeFile):
         return match[1] if match else ""
 
     def name(self, index: int) -> str:
-        name = super().name(index) or ("" if self._status == 1 else self.sheet.cell(index, 1))
+        name = super().name(index) or (
+            "" if 1 in (self._status, *self.identity_columns) else self.sheet.cell(index, 1)
+        )
         is_blind = name.startswith(self.sheet.cell(index, self._participant))
         return (match[1] or "") if is_blind and (match := BLIND_NAME.fullmatch(name)) else name
 
@@ -140,7 +144,7 @@ class MoodleWorksheet(GradeFile):
             )
 
     def facts(self, row: Row, column: int) -> RowFacts:
-        state, *notes = self.sheet.cell(row.index, self._status).split(STATUS_SEPARATOR)
+        state, *notes = STATUS_SEPARATOR.split(self.sheet.cell(row.index, self._status))
         # A reopened attempt is empty, and its time is when the staff reopened it.
         has_time = not state.lower().startswith(("no submission", "reopened"))
         time = self._time(row, self.sheet.cell(row.index, self._submitted)) if has_time else None
@@ -159,7 +163,7 @@ class MoodleWorksheet(GradeFile):
     def _usual_state(self) -> str:
         """How this language says "Submitted for grading": as it does for most of those who have a time."""
         timed = (i for i in self._participants if self.sheet.cell(i, self._submitted) not in NO_TIME)
-        states = (self.sheet.cell(index, self._status).partition(STATUS_SEPARATOR)[0] for index in timed)
+        states = (STATUS_SEPARATOR.split(self.sheet.cell(index, self._status))[0] for index in timed)
         counts = Counter(state for state in states if "(" not in state and state.lower() != "reopened")
         return max(counts, key=counts.__getitem__, default="")
 

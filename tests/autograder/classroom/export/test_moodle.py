@@ -125,8 +125,8 @@ def test_drafts_are_pointed_out_and_extensions_count_in_the_totals_too(moodle):
     assert "16 (had until 2026-10-02 13:05 EDT in Moodle)" in moodle.said
     moodle.run("export hw1")
     assert moodle.table("totals.csv")["golate"]["hw1"] == "16"
-    worksheet(moodle, golate={STATUS: extended.replace("1:05", "1:04")})
-    assert upload(moodle).marks == MARKS
+    worksheet(moodle, golate={STATUS: extended.replace("1:05", "1:04").replace("-", "–")})
+    assert upload(moodle).marks == MARKS and "due 2026-10-02 13:04" in moodle.said
 
 
 def test_a_resubmission_after_the_download_stops_the_export_until_it_is_collected(moodle):

@@ -158,7 +158,7 @@ from course.methods.gradient import armijo_descent, exact_descent, gradient_desc
 from course.methods.interior import interior_point
 from course.methods.kernel import gaussian_kernel, kernel_sgd
 from course.methods.least_squares import least_squares_normal, least_squares_qr
-from course.methods.line_search import backtrack, exact_step, segment_step
+from course.methods.line_search import backtrack, exact_step, proximal_backtrack, segment_step
 from course.methods.linear_systems import (
     chebyshev,
     conjugate_gradient,
@@ -220,6 +220,7 @@ from course.methods.stochastic import adagrad, adam, cosine_decay, sgd, sgd_mome
 from course.methods.streams import averaged, every, exponentially_averaged
 from course.methods.subgradient import pegasos, polyak_subgradient, projected_subgradient
 from course.methods.variance_reduction import saga, svrg
+from course.methods.verdicts import why_stopped
 from course.methods.wolfe import evaluate, line_search_descent, wolfe_search
 from course.models.attacks import attack, deepfool, fgsm, pgd_attack, smallest_perturbation
 from course.models.baselines import best_cut, spam_report
@@ -267,7 +268,8 @@ __all__ = [
     "federated_averaging", "federated_proximal", "federated_splitting", "anderson", "fixed_point_iteration",
     "best_response", "best_response_dynamics", "fictitious_play", "hedge", "regret_matching",
     "armijo_descent", "exact_descent", "gradient_descent", "interior_point", "gaussian_kernel", "kernel_sgd",
-    "least_squares_normal", "least_squares_qr", "backtrack", "exact_step", "segment_step", "chebyshev",
+    "least_squares_normal", "least_squares_qr", "backtrack", "exact_step", "proximal_backtrack",
+    "segment_step", "chebyshev",
     "conjugate_gradient", "heavy_ball", "heavy_ball_tuning", "preconditioned_conjugate_gradient",
     "richardson", "compressed_descent", "error_feedback", "sign_descent", "steepest_descent",
     "alternating_descent_ascent", "descent_ascent", "dual_ascent", "dual_averaging", "exponentiated_gradient",
@@ -281,7 +283,7 @@ __all__ = [
     "accelerated_primal_dual", "admm", "douglas_rachford", "peaceman_rachford", "primal_dual_hybrid_gradient",
     "adagrad", "adam", "cosine_decay", "sgd", "sgd_momentum", "averaged", "every", "exponentially_averaged",
     "pegasos", "polyak_subgradient", "projected_subgradient", "saga", "svrg", "evaluate",
-    "line_search_descent", "wolfe_search",
+    "line_search_descent", "wolfe_search", "why_stopped",
     # Functions
     "ScaledSign", "TopK", "Uncompressed", "Conjugate", "MoreauEnvelope", "NewtonProx", "conjugate_on_grid",
     "Coordinatewise", "coordinatewise", "Counted", "Minibatch", "Reshuffled", "batch_smoothness",

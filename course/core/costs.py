@@ -9,6 +9,9 @@ import numpy as np
 
 from course.core.arrays import to_host
 from course.core.counted import Counted
+from course.core.stream import Stream, snapshot
+
+STANDARD_CALLS = ("value", "grad", "hess", "hessian_product", "subgrad", "prox", "project", "lmo")
 
 
 def first_below(values: Any, tolerance: float) -> int:
@@ -38,7 +41,7 @@ def cost_curve(
     oracle = f if isinstance(f, Counted) else Counted(f)
     costs, values = [], []
     # Not `run`, which on a GPU works ahead of the iterate that it reports, and so would count too much.
-    for k, x in enumerate(islice(rule(oracle), steps + 1)):
+    for k, x in enumerate(islice(Stream(rule(oracle)), steps + 1)):
         used = {**oracle.calls, "step": k}
         cost = (
             oracle.calls.total()
@@ -48,7 +51,23 @@ def cost_curve(
         if cost > budget:
             break
         costs.append(cost)
-        values.append(measure(x))
+        values.append(snapshot(measure(x)))
         if down_to is not None and values[-1] <= down_to:
             break
+    if prices is not None and len(costs) > 1:
+        _check_prices(prices, oracle)
     return costs, values
+
+
+def _check_prices(prices: Mapping[str, float], oracle: Counted) -> None:
+    """Refuse a misspelt name, which would cost nothing. One list of prices may serve several methods."""
+    known = {"step", *STANDARD_CALLS, *oracle.calls}
+    offered = lambda name: "_and_" not in name and callable(getattr(oracle, name, None))
+    keeps_own_tally = type(oracle) is not Counted  # a subclass may count under names of its own
+    unknown = [name for name in prices if not (name in known or offered(name) or keeps_own_tally)]
+    all_free = oracle.calls and {"step", *oracle.calls}.isdisjoint(prices)
+    if unknown or all_free:
+        raise ValueError(
+            f"prices names {unknown or list(prices)}, which this run never called. "
+            f"It can be charged for {sorted({'step', *oracle.calls})}"
+        )

@@ -1,8 +1,9 @@
 """The one loop that drives every method: stopping, tracing, progress and divergence."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from math import isfinite
+from itertools import islice
+from math import inf, isfinite
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from course.core.arguments.interfaces import stream
 from course.core.arrays import on_gpu, to_host
 from course.core.progress import ProgressBar
 from course.core.status import Status
+from course.core.stream import Stream, snapshot
 
 T = TypeVar("T")
 MOST_IN_BLOCK = 64
@@ -45,16 +47,10 @@ def run(
     watched, tolerance = (list(record).index(until[0]), until[1]) if until else (None, 0.0)
 
     columns: list[list[Any]] = [[] for _ in record]
-    k, status = -1, Status.BUDGET
+    k, status, source = -1, Status.BUDGET, Stream(method)
     # Overflow is reported as a status, since lectures provoke it on purpose.
     with np.errstate(all="ignore"), ProgressBar(steps) as progress:
-        measured = _measure(method, list(record.values()), steps + 1)
-        while k < steps:
-            try:
-                x, size, values = next(measured)
-            except StopIteration as stop:
-                status = Status(stop.value or Status.STALLED)
-                break
+        for x, size, values in _measure(source, list(record.values()), steps + 1):
             if not isfinite(size):
                 status = Status.DIVERGED
                 break
@@ -64,7 +60,11 @@ def run(
             if watched is not None and _reached(values[watched], tolerance):
                 status = Status.CONVERGED
                 break
+            if k == steps:
+                break
             progress.update(k)
+        else:
+            status = source.status
     if k < 0:
         raise ValueError("method gave no finite start: check x, and that the stream is not already used up")
     return Result(
@@ -97,19 +97,24 @@ def _reached(value: Any, tolerance: float) -> bool:
 
 def _parts(x: Any) -> list[Any]:
     """The arrays and numbers that make up an iterate."""
-    return [part for item in x for part in _parts(item)] if isinstance(x, tuple | list) else [x]
+    items = x.values() if type(x) is dict else x if isinstance(x, tuple | list) else None
+    return [x] if items is None else [part for item in items for part in _parts(item)]
 
 
 def _size(x: Any) -> Any:
     """The squared norm, which is finite exactly when the run has not blown up."""
-    if isinstance(x, tuple | list):
-        return sum(map(_size, x))
-    return np.vdot(x, x) if hasattr(x, "shape") else 0.0
+    if hasattr(x, "shape"):
+        return np.vdot(x, x)
+    if isinstance(x, tuple | list) or type(x) is dict:
+        return sum(map(_size, _parts(x)))
+    return x * x if isinstance(x, float) else 0.0
 
 
 def _apply(metric: Callable[[Any], Any], x: Any) -> Any:
     try:
-        return metric(x)
+        value = metric(x)
+    except OverflowError:  # Python's floats raise this where NumPy's become infinite
+        return inf
     except Exception as error:
         if fields := getattr(x, "_fields", None):
             error.add_note(
@@ -117,41 +122,37 @@ def _apply(metric: Callable[[Any], Any], x: Any) -> Any:
                 f"To record f of one of them, write lambda state: f(state.{fields[0]})."
             )
         raise
+    return snapshot(value) if getattr(value, "ndim", 1) else value  # an oracle may reuse its array
 
 
-def _measure(method: Iterator[T], metrics: list[Callable[[T], Any]], most: int) -> Generator[Any, None, Any]:
-    """Each iterate with its size and metrics on the host. Returns what the method returns."""
-    try:
-        x = next(method)
-        if any(map(on_gpu, _parts(x))):
-            return (yield from _measure_in_blocks(x, method, metrics, most))
-        while True:
-            size = _size(x)
-            yield x, size, [_apply(metric, x) for metric in metrics] if isfinite(size) else []
-            x = next(method)
-    except StopIteration as stop:
-        return stop.value
+def _measure(source: Stream[T], metrics: list[Callable[[T], Any]], most: int) -> Iterator[Any]:
+    """Each iterate with its size and metrics on the host."""
+    for k, x in enumerate(source):
+        if k == 0 and any(map(on_gpu, _parts(x))):
+            yield from _measure_in_blocks(x, source, metrics, most)
+            return
+        size = _size(x)
+        yield x, size, [_apply(metric, x) for metric in metrics] if isfinite(size) else []
 
 
-def _measure_in_blocks(start: T, method: Iterator[T], metrics: list[Callable[[T], Any]], most: int) -> Any:
+def _measure_in_blocks(
+    start: T, source: Stream[T], metrics: list[Callable[[T], Any]], most: int
+) -> Iterator[Any]:
     """Reading a number back makes the host wait for the GPU, so read a block of iterates' at once."""
     iterate_bytes = sum(getattr(part, "nbytes", 0) for part in _parts(start))
     longest = max(1, min(MOST_IN_BLOCK, BLOCK_BYTES // max(1, iterate_bytes)))
-    block, length, stop = [start], 1, None
+    block, length = [start], 1
     while block:
         sizes = _fetch([_size(x) for x in block])
         finite = block[: int(np.cumprod(np.isfinite(sizes)).sum())]
         columns = [_fetch([_apply(metric, x) for x in finite]) for metric in metrics]
         for i, x in enumerate(block):
             yield x, sizes[i], [column[i] for column in columns if i < len(finite)]
+        if len(block) < length:  # the method has stopped
+            return
         most -= len(block)
-        block, length = [], min(2 * length, longest, most)
-        while len(block) < length and stop is None:
-            try:
-                block.append(next(method))
-            except StopIteration as ended:
-                stop = ended
-    return stop and stop.value
+        length = min(2 * length, longest, most)
+        block = list(islice(source, length))
 
 
 def _fetch(values: list[Any]) -> Any:

@@ -8,10 +8,21 @@ T = TypeVar("T")
 
 
 class Status(StrEnum):
-    CONVERGED = "converged"  # the stopping test held, or the method proved that it had finished
-    BUDGET = "budget"  # every step allowed was taken
-    DIVERGED = "diverged"  # an iterate overflowed or became NaN
-    STALLED = "stalled"  # the method found no further step, as a line search does at rounding level
+    """Why a run ended. Each status equals its name in lower case, as in `result.status == "converged"`.
+
+    converged: the run's `until` test held, or the method checked that it had reached a solution.
+    budget: every step that was allowed was taken.
+    diverged: an iterate, or the function's value or gradient, overflowed or became NaN.
+    stalled: the method found no further step, at a point that it could not show to be a solution. For a smooth
+        function, the usual cause is a wrong gradient.
+    infeasible: the method proved that no point meets the constraints.
+    unbounded: the method proved that the objective has no least value.
+    """
+
+    CONVERGED = "converged"
+    BUDGET = "budget"
+    DIVERGED = "diverged"
+    STALLED = "stalled"
     INFEASIBLE = "infeasible"
     UNBOUNDED = "unbounded"
 

@@ -32,4 +32,5 @@ from course.methods.stochastic import *
 from course.methods.streams import *
 from course.methods.subgradient import *
 from course.methods.variance_reduction import *
+from course.methods.verdicts import *
 from course.methods.wolfe import *

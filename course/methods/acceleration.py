@@ -9,8 +9,9 @@ import numpy as np
 from course.core.arguments import Count, Fraction, Positive, checked
 from course.core.arrays import Array
 from course.core.oracles import Proximable, Smooth
-from course.core.status import Ending, Status
-from course.methods.line_search import MOST_TRIALS, rounding_error
+from course.core.status import Ending
+from course.methods.line_search import proximal_backtrack
+from course.methods.verdicts import why_search_failed
 
 __all__ = [
     "backtracking_fista",
@@ -93,16 +94,11 @@ def backtracking_fista(
     y, t = x, 1.0
     while True:
         yield x
+        found = proximal_backtrack(f, g, y, f(y), step=step, shrink=shrink)
+        if found is None:
+            return why_search_failed(f, y)
         x_old, t_old = x, t
-        value, slope = f(y), f.grad(y)
-        rounding = rounding_error(value, x)  # no reason to shrink
-        for _ in range(MOST_TRIALS):
-            x = g.prox(y - step * slope, step)
-            if f(x) - value <= np.vdot(slope + (x - y) / (2 * step), x - y) + rounding:
-                break
-            step *= shrink
-        else:
-            return Status.STALLED
+        x, _, step = found
         t = (1 + sqrt(1 + 4 * t**2)) / 2
         y = x + (t_old - 1) / t * (x - x_old)
 

@@ -69,6 +69,17 @@ def one_at_a_time(order: Order) -> Order:
     return ([j] for sweep in order for j in sweep)
 
 
+def checked_sweeps(order: Order, d: int) -> Iterator[Sequence[int]]:
+    """The order's sweeps, refusing one that names a coordinate which x does not have."""
+    for sweep in map(list, order):
+        if wrong := [j for j in sweep if not -d <= j < d]:
+            raise ValueError(
+                f"order names coordinate {wrong[0]}, but x has only {d}, numbered from 0: "
+                f"make the order for that size, as in cyclic_order({d})"
+            )
+        yield sweep
+
+
 @checked
 def coordinate_descent(
     f: Smooth | Coordinatewise, x: Array, *, order: Order
@@ -84,7 +95,7 @@ def coordinate_descent(
     """
     f = coordinatewise(f)
     yield x
-    for sweep in order:
+    for sweep in checked_sweeps(order, len(x)):
         x, z = x.copy(), f.A @ x
         for j in sweep:
             f.move(j, -f.steps[j] * f.partial(j, x, z), x, z)
@@ -106,7 +117,7 @@ def proximal_coordinate_descent(
     """
     f = coordinatewise(f)
     yield x
-    for sweep in order:
+    for sweep in checked_sweeps(order, len(x)):
         x, z = x.copy(), f.A @ x
         for j in sweep:
             trial = x.copy()

@@ -7,9 +7,10 @@ import numpy as np
 from course.core.arguments import Positive, checked
 from course.core.arrays import Array
 from course.core.linalg import solve
-from course.core.status import Ending, Status
-from course.functions.residuals import SumOfSquares
+from course.core.status import Ending
+from course.functions.residuals import NonlinearLeastSquares, SumOfSquares
 from course.methods.line_search import MOST_TRIALS
+from course.methods.verdicts import why_stopped
 
 __all__ = ["gauss_newton", "levenberg_marquardt"]
 
@@ -17,7 +18,7 @@ LEAST_DAMPING = 1e-20  # MOST_TRIALS doublings must be able to climb back from i
 
 
 def linearize(f: SumOfSquares, x: Array) -> tuple[Array, Array]:
-    r, J = f.residual(x), f.jacobian(x)
+    r, J = f.residual(x).copy(), f.jacobian(x)  # f may reuse the array for the next residual
     if r.ndim != 1 or J.shape != r.shape + x.shape:
         raise ValueError(
             f"f's jacobian needs a row for each residual and a column for each entry of x, but the "
@@ -61,7 +62,7 @@ def levenberg_marquardt(
     """Minimize ‖r(x)‖²/2 by Gauss-Newton steps, damped more after a poor step and less after a good one.
 
     A step is measured relative to the start, so give each variable a start of a plausible size.
-    It ends as "stalled" when rounding error leaves no better point to find.
+    It stops when it finds no better point, and `why_stopped` gives the status.
 
     Assumes: r is smooth. The Jacobian may lose rank.
     Guarantee: f falls at every step. Near a minimizer with a small residual it is as fast as Gauss-Newton.
@@ -80,5 +81,5 @@ def levenberg_marquardt(
                 break
             damping *= 2
         else:
-            return Status.STALLED
+            return why_stopped(NonlinearLeastSquares(f.residual, f.jacobian), x)
         x, damping = x + d, max(damping / 3, LEAST_DAMPING)

@@ -50,7 +50,7 @@ def anderson(
     residuals: deque[Array] = deque(maxlen=memory + 1)
     while True:
         yield x
-        x_old, x = x, T(x)
+        x_old, x = x, T(x).copy()  # T may reuse its array
         values.append(x.ravel())
         residuals.append((x - x_old).ravel())
         if len(values) > 1:

@@ -7,8 +7,9 @@ import numpy as np
 from course.core.arguments import Fraction, Positive, checked
 from course.core.arrays import Array
 from course.core.oracles import Smooth
-from course.core.status import Ending, Status
+from course.core.status import Ending
 from course.methods.line_search import backtrack, exact_step
+from course.methods.verdicts import why_stopped
 
 __all__ = ["armijo_descent", "exact_descent", "gradient_descent"]
 
@@ -45,7 +46,7 @@ def armijo_descent(
         g = f.grad(x)
         found = backtrack(f, x, -g, value, np.vdot(g, -g), step=step, shrink=shrink, c=c)
         if found is None:
-            return Status.STALLED
+            return why_stopped(f, x)
         x, value = found
 
 

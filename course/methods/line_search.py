@@ -1,13 +1,15 @@
-"""How far to go along a descent direction. Every search gives up after a bounded number of trials."""
+"""How far to go along a descent direction. Every search ends, even where no step will do."""
 
+from collections.abc import Iterator
 from math import sqrt
 
 import numpy as np
 
 from course.core.arrays import Array, Scalar
-from course.core.oracles import Function, Smooth
+from course.core.oracles import Function, Proximable, Smooth
+from course.methods.verdicts import contradicts_values
 
-__all__ = ["backtrack", "exact_step", "segment_step"]
+__all__ = ["backtrack", "exact_step", "proximal_backtrack", "segment_step"]
 
 MOST_TRIALS = 100
 
@@ -17,16 +19,54 @@ def rounding_error(value: Scalar, x: Array) -> Scalar:
     return 16 * float(np.finfo(x.dtype).eps) * abs(value)
 
 
+def own_gradient(g: Array, x: Array) -> Array:
+    """A copy of the gradient g at x, for a method that keeps it: the oracle may reuse its array at the next call."""
+    if getattr(g, "shape", ()) != x.shape and not x.size == getattr(g, "size", 1) == 1:
+        raise ValueError(f"f.grad(x) has shape {getattr(g, 'shape', ())}, but x has shape {x.shape}")
+    return g + np.zeros_like(x)
+
+
+def shrinking_steps(step: float, shrink: float, x: Array, v: Array | None = None) -> Iterator[float]:
+    """The trial steps of every backtracking search: step, step·shrink, step·shrink², ... down to a least step.
+
+    A count of trials would give up too soon when `shrink` is near 1. The least step is the one that is too short
+    to move x along v in floating point; with no v, it is the one that is about to underflow.
+    """
+    yield step
+    precision = np.finfo(x.dtype)
+    least = float(precision.tiny / precision.eps)
+    if v is not None:
+        moving = np.where(v != 0, abs(x), np.inf) / np.where(v != 0, abs(v), 1)
+        least = max(float(moving.min()) * float(precision.eps) / 4, least)
+    while (step := step * shrink) >= least:
+        yield step
+
+
 def backtrack(
     f: Function, x: Array, v: Array, value: Scalar, slope: Scalar, *, step: float, shrink: float, c: float
 ) -> tuple[Array, Scalar] | None:
     """Shrink the step along v until f falls by c times what its slope promises."""
-    for _ in range(MOST_TRIALS):
-        trial = x + step * v
+    for t in shrinking_steps(step, shrink, x, v):
+        trial = x + t * v
         new = f(trial)
-        if (new <= value + c * step * slope) & (new < value):
+        if (new <= value + c * t * slope) & (new < value):
             return trial, new
-        step *= shrink
+    return None
+
+
+def proximal_backtrack(
+    f: Smooth, g: Proximable, x: Array, value: Scalar, *, step: float, shrink: float
+) -> tuple[Array, Scalar, float] | None:
+    """Shrink a proximal gradient step from x until the quadratic model lies above f."""
+    grad, rounding = f.grad(x), rounding_error(value, x)
+    for t in shrinking_steps(step, shrink, x):
+        trial = g.prox(x - t * grad, t)
+        d, new = trial - x, f(trial)
+        bend = np.vdot(d, d) / (2 * t)
+        if new <= value + np.vdot(grad, d) + bend + rounding:
+            # A wrong gradient passes too, once the step is so short that rounding decides.
+            suspect = t < step and bend <= rounding + rounding_error(np.vdot(abs(grad), abs(x)), x)
+            return None if suspect and contradicts_values(f, x) else (trial, new, t)
     return None
 
 

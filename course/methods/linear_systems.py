@@ -8,7 +8,8 @@ import numpy as np
 from course.core.arguments import NonNegative, Positive, checked, checked_by
 from course.core.arrays import Array, Matrix, Scalar
 from course.core.oracles import Smooth
-from course.core.status import Ending, Status
+from course.core.status import Ending
+from course.methods.verdicts import linear_system_status
 
 __all__ = [
     "chebyshev",
@@ -102,8 +103,9 @@ def heavy_ball_tuning(*, mu: Positive, L: Positive) -> dict[str, float]:
 def conjugate_gradient(A: Matrix, b: Array, x: Array) -> Ending[Array]:
     """Solve Ax = b by exact searches along conjugate directions: pᵢ'Apⱼ = 0.
 
-    It ends when only rounding is left of the residual, or as "unbounded" on meeting a
-    direction without positive curvature.
+    It ends as "converged" when only rounding is left of the residual, and as "unbounded" on meeting a direction
+    along which x'Ax/2 − b'x falls for ever. If rounding has spoilt the residual that it updates, as it does from
+    a very distant start, it ends as "stalled": start it again from there.
 
     Assumes: A is symmetric positive definite; no eigenvalue need be known.
     Guarantee: `conjugate_gradient`. In exact arithmetic it takes no more steps than A
@@ -111,7 +113,7 @@ def conjugate_gradient(A: Matrix, b: Array, x: Array) -> Ending[Array]:
     Origin: Hestenes and Stiefel (1952).
     Lecture: 01.
     """
-    r = b - A @ x
+    start, r = x, b - A @ x
     p, rr = r.copy(), r @ r
     noise = noise_level(b @ b + rr)
     while True:
@@ -119,7 +121,7 @@ def conjugate_gradient(A: Matrix, b: Array, x: Array) -> Ending[Array]:
         Ap = A @ p
         curvature = p @ Ap
         if (rr <= noise) | (curvature <= 0):
-            return Status.CONVERGED if rr <= noise else Status.UNBOUNDED
+            return linear_system_status(A, b, x, start, p)
         step = rr / curvature
         x = x + step * p
         r -= step * Ap
@@ -141,9 +143,9 @@ def preconditioned_conjugate_gradient(
     Origin: Concus, Golub and O'Leary (1976).
     Lecture: 01.
     """
-    r = b - A @ x
-    p = z = precondition(r)
-    rz = r @ z
+    start, r = x, b - A @ x
+    p = precondition(r).copy()
+    rz = r @ p
     noise = noise_level(abs(b @ precondition(b) + rz))
     while True:
         yield x
@@ -152,7 +154,7 @@ def preconditioned_conjugate_gradient(
         if (rz <= noise) | (curvature <= 0):
             if rz < -noise:
                 raise ValueError("precondition must be positive definite")
-            return Status.CONVERGED if rz <= noise else Status.UNBOUNDED
+            return linear_system_status(A, b, x, start, p)
         step = rz / curvature
         x, r = x + step * p, r - step * Ap
         z = precondition(r)

@@ -10,6 +10,7 @@ import numpy as np
 from course.core.arguments import Positive, checked
 from course.core.arrays import Array, Scalar
 from course.core.status import Ending, Status
+from course.core.stream import Stream
 from course.functions.programs import KKTPoint, Program
 from course.methods.quasi_newton import lbfgs
 
@@ -39,8 +40,10 @@ class Augmented:
 
 
 def minimize(f: Augmented, x: Array) -> Array:
-    """Where L-BFGS stops, or where it is after a bounded number of steps."""
-    return deque(islice(lbfgs(f, x, memory=20), MOST_INNER_STEPS), maxlen=1)[0]
+    """Where L-BFGS stops, or is after a bounded number of steps. A NaN that it meets is passed on to `run`."""
+    stream = Stream(lbfgs(f, x, memory=20))
+    x = deque(islice(stream, MOST_INNER_STEPS), maxlen=1)[0]
+    return x * np.nan if stream.status == Status.DIVERGED else x
 
 
 @checked

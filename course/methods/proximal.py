@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from course.core.arguments import Fraction, Positive, checked
 from course.core.arrays import Array
 from course.core.oracles import Projectable, Proximable, Smooth
-from course.core.status import Ending, Status
-from course.methods.line_search import rounding_error
+from course.core.status import Ending
+from course.methods.line_search import proximal_backtrack
+from course.methods.verdicts import why_search_failed
 
 __all__ = [
     "backtracking_proximal_gradient",
@@ -17,8 +16,6 @@ __all__ = [
     "proximal_gradient",
     "proximal_point",
 ]
-
-MOST_TRIALS = 1000
 
 
 @checked
@@ -85,17 +82,10 @@ def backtracking_proximal_gradient(
     value = f(x)
     while True:
         yield x
-        grad = f.grad(x)
-        for _ in range(MOST_TRIALS):
-            trial = g.prox(x - step * grad, step)
-            d, new = trial - x, f(trial)
-            model = value + np.vdot(grad, d) + np.vdot(d, d) / (2 * step)
-            if new <= model + rounding_error(value, x):
-                break
-            step *= shrink
-        else:
-            return Status.STALLED
-        x, value = trial, new
+        found = proximal_backtrack(f, g, x, value, step=step, shrink=shrink)
+        if found is None:
+            return why_search_failed(f, x)
+        x, value, step = found
 
 
 @checked

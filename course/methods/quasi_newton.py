@@ -1,6 +1,6 @@
 """Methods that learn curvature from a step s and the change y that it makes in the gradient.
 
-Those with a line search end as "stalled" when rounding error leaves no better point to find.
+Those with a line search stop when it finds no better point. `why_stopped` then gives the status.
 """
 
 from collections import deque
@@ -12,8 +12,10 @@ from course.core.arguments import Count, Fraction, Positive, checked, checked_by
 from course.core.arrays import Array, Scalar
 from course.core.linalg import identity
 from course.core.oracles import Smooth
-from course.core.status import Ending, Status
-from course.methods.wolfe import evaluate, wolfe_search
+from course.core.status import Ending
+from course.methods.line_search import own_gradient
+from course.methods.verdicts import why_stopped
+from course.methods.wolfe import evaluate, first_step, wolfe_search
 
 __all__ = ["barzilai_borwein", "bfgs", "bfgs_update", "lbfgs", "nonlinear_cg", "secant", "two_loop"]
 
@@ -32,12 +34,12 @@ def secant(f: Smooth, x: Array, previous: Array) -> Ending[Array]:
     Origin: the ancient rule of double false position, repeated.
     Lecture: 23.
     """
-    g_old = f.grad(previous)
+    g_old = own_gradient(f.grad(previous), x)
     while True:
         yield x
-        g = f.grad(x)
+        g = own_gradient(f.grad(x), x)
         if g == g_old:
-            return Status.STALLED
+            return why_stopped(f, x)
         x, previous, g_old = x - g * ((x - previous) / (g - g_old)), x, g
 
 
@@ -52,12 +54,12 @@ def barzilai_borwein(f: Smooth, x: Array, *, step: Positive) -> Iterator[Array]:
     Origin: Barzilai and Borwein (1988); convergence by Raydan (1993) and Dai and Liao (2002).
     Lecture: 23.
     """
-    g, size = f.grad(x), np.full_like(x.sum(), step)
+    g, size = own_gradient(f.grad(x), x), np.full_like(x.sum(), step)
     while True:
         yield x
         x_old, g_old = x, g
         x = x - size * g
-        g = f.grad(x)
+        g = own_gradient(f.grad(x), x)
         s, y = x - x_old, g - g_old
         ss, sy = np.vdot(s, s), np.vdot(s, y)
         size = np.where(sy > 0, ss, size) / np.where(sy > 0, sy, 1)
@@ -83,14 +85,15 @@ def bfgs(f: Smooth, x: Array, *, c2: Fraction = 0.9) -> Ending[Array]:
     Lecture: 23.
     """
     here, H = evaluate(f, x), identity(x.ravel())
+    step = first_step(here.grad)
     while True:
         yield here.x
         d = -(H @ here.grad.ravel()).reshape(x.shape)
-        there = wolfe_search(f, here, d, c2=c2)
+        there = wolfe_search(f, here, d, step=step, c2=c2)
         if there is None:
-            return Status.STALLED
+            return why_stopped(f, here.x)
         s, y = there.x - here.x, there.grad - here.grad
-        here, H = there, bfgs_update(H, s.ravel(), y.ravel())
+        here, H, step = there, bfgs_update(H, s.ravel(), y.ravel()), 1.0
 
 
 def two_loop(pairs: Sequence[tuple[Array, Array, Scalar]], g: Array) -> Array:
@@ -123,7 +126,7 @@ def lbfgs(f: Smooth, x: Array, *, memory: Count = 10) -> Ending[Array]:
         yield here.x
         there = wolfe_search(f, here, -two_loop(pairs, here.grad))
         if there is None:
-            return Status.STALLED
+            return why_stopped(f, here.x)
         s, y = there.x - here.x, there.grad - here.grad
         pairs.append((s, y, np.vdot(s, y)))
         here = there
@@ -140,12 +143,12 @@ def nonlinear_cg(f: Smooth, x: Array, *, c2: Fraction = 0.1) -> Ending[Array]:
     Lecture: s5.
     """
     here = evaluate(f, x)
-    d, step = -here.grad, 1.0
+    d, step = -here.grad, first_step(here.grad)
     while True:
         yield here.x
         there = wolfe_search(f, here, d, step=step, c2=c2)
         if there is None:
-            return Status.STALLED
+            return why_stopped(f, here.x)
         g, g_old = there.grad, here.grad
         d = -g + np.maximum(np.vdot(g, g - g_old) / np.vdot(g_old, g_old), 0) * d
         d = d if np.vdot(g, d) < 0 else -g

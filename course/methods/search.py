@@ -69,7 +69,7 @@ def golden_section(f: Function, low: float, high: float) -> Ending[Section]:
         near, far = (low, high) if x - low < high - x else (high, low)
         trial = x + (1 - GOLDEN) * (far - x)
         if trial in (x, far):
-            return Status.CONVERGED
+            return Status.CONVERGED if isfinite(value) else Status.DIVERGED
         if (trial_value := height(f, trial)) < value:
             near, x, value = x, trial, trial_value
         else:

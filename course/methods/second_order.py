@@ -13,9 +13,10 @@ from course.core.arguments import Positive, checked
 from course.core.arrays import Array, Scalar, beside, to_host
 from course.core.linalg import dense, identity, scale_rows, solve
 from course.core.oracles import Smooth, TwiceSmooth
-from course.core.status import Ending, Status
+from course.core.status import Ending
 from course.functions.regression import Logistic, sigmoid
 from course.methods.line_search import MOST_TRIALS, backtrack, rounding_error
+from course.methods.verdicts import why_stopped
 
 __all__ = [
     "cubic_newton",
@@ -87,11 +88,11 @@ def modified_solve(H: Array, g: Array) -> Array:
 
 def newton_search(f: Smooth, x: Array, d: Array, value: Scalar, g: Array) -> tuple[Array, Scalar] | None:
     """Backtrack from the full step. Once rounding hides f's fall, take it if it halves the gradient."""
-    slope, noise = float(np.vdot(g, d)), rounding_error(value, x)
+    slope, noise, size = float(np.vdot(g, d)), rounding_error(value, x), np.linalg.norm(g)
     if -slope > noise and (found := backtrack(f, x, d, value, slope, step=1.0, shrink=0.5, c=1e-4)):
         return found
     new = f(x + d)
-    smaller = np.linalg.norm(f.grad(x + d)) < np.linalg.norm(g) / 2
+    smaller = np.linalg.norm(f.grad(x + d)) < size / 2
     return (x + d, new) if smaller & (new <= value + noise) else None
 
 
@@ -99,7 +100,7 @@ def newton_search(f: Smooth, x: Array, d: Array, value: Scalar, g: Array) -> tup
 def newton(f: TwiceSmooth, x: Array) -> Ending[Array]:
     """Minimize f by Newton steps, with a line search and a Hessian made positive definite.
 
-    It ends as "stalled" when rounding error leaves no better point to find.
+    It stops when it finds no better point, and `why_stopped` gives the status.
 
     Assumes: f is twice differentiable and bounded below; it need not be convex.
     Guarantee: f falls at every step, to within rounding. Near a minimizer with a positive definite
@@ -114,7 +115,7 @@ def newton(f: TwiceSmooth, x: Array) -> Ending[Array]:
         d = -modified_solve(f.hess(x), g)
         found = newton_search(f, x, d, value, g)
         if found is None:
-            return Status.STALLED
+            return why_stopped(f, x)
         x, value = found
 
 
@@ -178,7 +179,7 @@ def newton_cg(f: HessianFree | TwiceSmooth, x: Array) -> Ending[Array]:
         d = truncated_cg(hessian_product(f, x), g, accuracy)
         found = newton_search(f, x, d, value, g)
         if found is None:
-            return Status.STALLED
+            return why_stopped(f, x)
         x, value = found
 
 

@@ -8,6 +8,7 @@ from course.core.arguments import NonNegative, checked, number
 from course.core.arrays import Array, Matrix
 from course.core.status import Ending, Status
 from course.functions.margins import signed_rows
+from course.methods.verdicts import separation_status
 
 __all__ = ["perceptron", "relaxed_projection"]
 
@@ -59,5 +60,5 @@ def relaxed_projection(
         distances = (1 - Z @ w) / lengths
         i = distances.argmax()
         if not 0 < distances[i] < np.inf:  # a row of zeros is infinitely far
-            return Status.CONVERGED if distances[i] <= 0 else Status.INFEASIBLE
+            return separation_status(Z, w)
         w = w + relax * distances[i] * Z[i] / lengths[i]

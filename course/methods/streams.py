@@ -1,10 +1,11 @@
 """Streams made from any method's iterates, be they arrays or tuples of arrays: running means, and every n-th."""
 
-from collections.abc import Generator, Iterator
-from itertools import count
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from course.core.arguments import Count, Fraction, Schedule, checked
+from course.core.status import Ending
+from course.core.stream import Stream
 
 __all__ = ["averaged", "every", "exponentially_averaged"]
 
@@ -21,12 +22,13 @@ def blend(old: Any, new: Any, share: float) -> Any:
 
 @checked
 def averaged(
-    method: Iterator[T], weight: Schedule = lambda k: 1
-) -> Iterator[T]:  # fmt: skip
+    method: Iterator[T], weight: Schedule = 1
+) -> Ending[T]:  # fmt: skip
     """Follow a method with the mean of its iterates so far; k counts weight(k).
 
     Entry k is the mean of iterates 0 to k, so it is a theorem's T = k + 1. While every weight has been zero
-    it is iterate k itself, so `weight=lambda k: k >= 100` starts the mean at iterate 100.
+    it is iterate k itself, so `weight=lambda k: k >= 100` starts the mean at iterate 100. When the method
+    stops, so does the mean, with the method's status. That status describes the last iterate, not the mean.
 
     Assumes: no weight is negative.
     Guarantee: by Jensen's inequality, a convex function at the mean is at most the mean of its values. It
@@ -34,16 +36,17 @@ def averaged(
     Origin: Bruck (1977), Nemirovski and Yudin (1978); Ruppert (1988), Polyak and Juditsky (1992).
     Lecture: 05, 15, 18.
     """
-    total, mean = 0.0, None
-    for k, x in enumerate(method):
+    stream, total, mean = Stream(method), 0.0, None
+    for k, x in enumerate(stream):
         w = weight(k)
         mean = blend(mean, x, w / (total + w)) if total else x
         total += w
         yield mean
+    return stream.status
 
 
 @checked
-def exponentially_averaged(method: Iterator[T], *, decay: Fraction) -> Iterator[T]:
+def exponentially_averaged(method: Iterator[T], *, decay: Fraction) -> Ending[T]:
     """Follow a method with a mean that remembers about 1/(1 − decay) iterates.
 
     Assumes: nothing.
@@ -51,21 +54,21 @@ def exponentially_averaged(method: Iterator[T], *, decay: Fraction) -> Iterator[
     Origin: Brown (1956); for GANs, Yazıcı, Foo, Winkler, Yap, Piliouras and Chandrasekhar (2019).
     Lecture: 15.
     """
-    mean = None
-    for x in method:
+    stream, mean = Stream(method), None
+    for x in stream:
         mean = x if mean is None else blend(mean, x, 1 - decay)
         yield mean
+    return stream.status
 
 
 @checked
-def every(steps: Count, method: Iterator[T]) -> Generator[T, None, Any]:
+def every(steps: Count, method: Iterator[T]) -> Ending[T]:
     """Iterates 0, steps, 2·steps, ... of a method, such as one an epoch; and its last, if it stops."""
+    stream = Stream(method)
     unseen: list[T] = []
-    for k in count():
-        try:
-            unseen = [next(method)]
-        except StopIteration as stop:
-            yield from unseen
-            return stop.value
+    for k, x in enumerate(stream):
+        unseen = [x]
         if k % steps == 0:
             yield unseen.pop()
+    yield from unseen
+    return stream.status

@@ -9,9 +9,10 @@ import numpy as np
 from course.core.arguments import Count, Finite, Schedule, checked, checked_by
 from course.core.arrays import Array
 from course.core.oracles import Nonsmooth, Projectable
-from course.core.status import Ending, Status
+from course.core.status import Ending
 from course.functions.finite_sums import check_batch
 from course.functions.margins import Hinge
+from course.methods.verdicts import polyak_status
 from course.sets.elementary import Ball
 
 __all__ = ["pegasos", "polyak_subgradient", "projected_subgradient"]
@@ -54,7 +55,7 @@ def polyak_subgradient(
         yield x
         gap, g = f(x) - optimum, f.subgrad(x)
         if (gap <= 0) | (np.vdot(g, g) == 0):
-            return Status.CONVERGED
+            return polyak_status(C, x, g, gap, optimum)
         x = C.project(x - gap / np.vdot(g, g) * g)
 
 

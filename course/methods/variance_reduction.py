@@ -29,10 +29,10 @@ def svrg(
     """
     while True:
         yield x
-        snapshot, full, total = x, f.grad(x), np.zeros_like(x)
+        snapshot, full, total = x, f.grad(x).copy(), np.zeros_like(x)
         for rows in draw_batches(f.n, x, inner, batch, rng):
             total += x
-            g = f.batch_grad(x, rows) - f.batch_grad(snapshot, rows) + full
+            g = f.batch_grad(x, rows).copy() - f.batch_grad(snapshot, rows) + full
             x = x - step * g
         x = total / inner
 

@@ -9,8 +9,9 @@ import numpy as np
 from course.core.arguments import Fraction, checked
 from course.core.arrays import Array, Scalar
 from course.core.oracles import Smooth
-from course.core.status import Ending, Status
-from course.methods.line_search import MOST_TRIALS, rounding_error
+from course.core.status import Ending
+from course.methods.line_search import MOST_TRIALS, own_gradient, rounding_error
+from course.methods.verdicts import why_stopped
 
 __all__ = ["evaluate", "line_search_descent", "wolfe_search"]
 
@@ -33,9 +34,13 @@ class Trial(NamedTuple):
 
 def evaluate(f: Smooth, x: Array) -> Evaluated:
     """x with f's value and gradient, in one call if f offers `value_and_grad`."""
-    if hasattr(f, "value_and_grad"):
-        return Evaluated(x, *f.value_and_grad(x))
-    return Evaluated(x, f(x), f.grad(x))
+    value, grad = f.value_and_grad(x) if hasattr(f, "value_and_grad") else (f(x), f.grad(x))
+    return Evaluated(x, value, own_gradient(grad, x))
+
+
+def first_step(g: Array) -> float:
+    """The first trial step along −g, which moves x by at most 1. A steep start could otherwise jump to a plateau."""
+    return 1 / max(float(np.linalg.norm(g)), 1)
 
 
 def interpolate(low: Trial, high: Trial, noise: float) -> float:
@@ -83,7 +88,8 @@ def line_search_descent(
 ) -> Ending[Array]:  # fmt: skip
     """Minimize f by the generic loop: choose `direction(x, gradient)`, search along it, repeat.
 
-    To climb a hill, give it −f. It ends as "stalled" at a direction along which f does not fall.
+    To climb a hill, give it −f. It stops at a direction along which f does not fall, as "converged" if x is a
+    minimizer and as "stalled" if it is not.
 
     Assumes: f is L-smooth and bounded below, and each direction makes an angle θ with −∇f that stays
         below some fixed acute angle.
@@ -96,5 +102,5 @@ def line_search_descent(
         yield here.x
         there = wolfe_search(f, here, direction(here.x, here.grad), c2=c2)
         if there is None:
-            return Status.STALLED
+            return why_stopped(f, here.x)
         here = there

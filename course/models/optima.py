@@ -7,10 +7,11 @@ import numpy as np
 from course.core.arguments import checked, same_rows
 from course.core.arrays import Array, beside, to_host
 from course.core.driver import run
+from course.core.status import Status
 from course.methods.second_order import newton
+from course.methods.verdicts import why_stopped
 
-MOST_NEWTON_STEPS = 50
-GRADIENT_NORM = 1e-9
+MOST_NEWTON_STEPS = 200
 
 
 class Optimum(NamedTuple):
@@ -21,13 +22,14 @@ class Optimum(NamedTuple):
 
 
 def reference_optimum(f: Any, x: Array) -> Optimum:
-    """The minimizer and least value of a smooth convex f, by Newton's method from x, checked by the gradient."""
+    """The minimizer and least value of a smooth convex f, by Newton's method from x, checked by `why_stopped`."""
     result = run(newton(f, x), MOST_NEWTON_STEPS)
-    slope = float(np.linalg.norm(f.grad(result.last)))
-    if not slope < GRADIENT_NORM:
+    status = why_stopped(f, result.last) if result.status == Status.BUDGET else result.status
+    if status != Status.CONVERGED:
+        slope = float(np.linalg.norm(f.grad(result.last)))
         raise ValueError(
-            f"Newton's method ended at step {result.steps} with a gradient of norm {slope:.2g}, not under "
-            f"{GRADIENT_NORM:g}: f must be smooth and convex, with a minimizer, and computed in float64"
+            f"Newton's method ended as {status!r} at step {result.steps}, with a gradient of norm {slope:.2g}: "
+            "f must be smooth and convex, with a minimizer, and f.grad and f.hess must be its derivatives"
         )
     return Optimum(result.last, float(f(result.last)))
 
@@ -38,5 +40,10 @@ def least_deviations(A: Array, b: Array) -> Optimum:
     from scipy.optimize import linprog
 
     same_rows(A=A, b=b)
-    dual = linprog(-to_host(b), A_eq=to_host(A).T, b_eq=np.zeros(A.shape[1]), bounds=(-1, 1))
-    return Optimum(beside(-dual.eqlin.marginals, A), -dual.fun / len(b))
+    # HiGHS has absolute tolerances, so give it numbers near 1.
+    unit, columns = float(abs(b).max()) or 1.0, abs(to_host(A)).max(axis=0)
+    columns = np.where(columns > 0, columns, 1)
+    dual = linprog(-to_host(b) / unit, A_eq=(to_host(A) / columns).T, b_eq=0 * columns, bounds=(-1, 1))
+    if not dual.success:
+        raise ArithmeticError(f"the linear program for A and b was not solved: {dual.message}")
+    return Optimum(beside(-unit * dual.eqlin.marginals / columns, A), -unit * dual.fun / len(b))

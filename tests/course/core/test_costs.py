@@ -53,3 +53,9 @@ def test_an_oracle_that_keeps_its_own_tally_is_believed():
 def test_costs_are_the_same_on_the_device(device):
     f, x = course.Quadratic(course.to_device(np.eye(1))), course.to_device(np.ones(1))
     assert course.cost_curve(lambda oracle: halving(oracle, x), f, size, steps=3)[0] == [0, 3, 6, 9]
+
+
+@pytest.mark.parametrize("prices", [{"gradient": 1}, {"grad": 1, "values": 1}, {"L": 1}, {"hess": 1}])
+def test_a_price_for_a_call_that_is_never_made_is_refused(prices):
+    with pytest.raises(ValueError, match=r"never called. It can be charged for \['grad', 'step', 'value'\]"):
+        course.cost_curve(halving, BOWL, size, prices=prices, steps=3)

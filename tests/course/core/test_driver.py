@@ -109,3 +109,49 @@ def test_only_a_long_run_shows_progress(capsys, monkeypatch):
 def test_misuse_is_named(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def in_place(x):
+    while True:
+        yield x
+        x *= 1e60
+
+
+@pytest.mark.parametrize("wrap", [lambda method: method, lambda method: course.every(1, method)])
+def test_a_generator_may_update_its_array_in_place(ones, wrap):
+    result = course.run(wrap(in_place(ones)), 9, record={"x": lambda x: x, "view": lambda x: x[:1]})
+    assert (result.status, course.to_host(result.last)[0]) == ("diverged", pytest.approx(1e120))
+    np.testing.assert_allclose([result.trace["x"][:, 0], result.trace["view"][:, 0]], [[1, 1e60, 1e120]] * 2)
+
+
+def test_the_mean_of_a_generator_that_updates_in_place():
+    np.testing.assert_allclose(course.iterates(course.averaged(in_place(np.ones(1))), 1), [[1], [5e59]])
+
+
+def fifth_powers(x):
+    while True:
+        yield x
+        x = x**5
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: scaling(1.0, 1e300),
+        lambda: scaling(1.0, float("nan")),
+        lambda: fifth_powers(10.0),
+        lambda: ({"x": x} for x in scaling(np.ones(1), 1e300)),
+    ],
+    ids=["infinity", "NaN", "OverflowError", "in a dict"],
+)
+def test_python_floats_and_dicts_diverge_too(make):
+    assert course.run(make(), 9).status == "diverged"
+
+
+@pytest.mark.parametrize("status", ["converged", "unbounded", "diverged"])
+@pytest.mark.parametrize(
+    "wrap",
+    [course.averaged, lambda m: course.exponentially_averaged(m, decay=0.5), lambda m: course.every(2, m)],
+)
+def test_a_wrapper_passes_on_the_status(ones, wrap, status):
+    assert course.run(wrap(ending(ones, 3, course.Status(status))), 9).status == status

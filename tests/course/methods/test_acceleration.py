@@ -110,7 +110,7 @@ def test_backtracking_keeps_the_first_step_that_passes():
 
 def test_backtracking_gives_up_when_no_step_passes():
     f = course.Formula(lambda x: np.nan, grad=lambda x: x)
-    assert course.run(course.backtracking_fista(f, ZERO, [1.0]), 5).status == "stalled"
+    assert course.run(course.backtracking_fista(f, ZERO, [1.0]), 5).status == "diverged"
 
 
 def test_restarts_chain_fresh_runs_and_pass_on_an_ending():
@@ -121,7 +121,7 @@ def test_restarts_chain_fresh_runs_and_pass_on_an_ending():
     np.testing.assert_array_equal(path[4:], course.iterates(method(path[4]), 4))
     assert (
         course.run(course.restarted(lambda x: course.armijo_descent(f, x), BEST, period=3), 99).status
-        == "stalled"
+        == "converged"
     )
 
 

@@ -149,3 +149,13 @@ def test_bad_input_is_refused_by_name():
 def test_on_a_device(device, name, form, which):
     method, syncs = METHODS[name]
     assert_portable(lambda put: method(functions(put, form)[which], put(np.ones(4))), syncs=syncs, steps=2)
+
+
+def test_an_order_for_too_many_coordinates_is_refused():
+    f, order = course.Quadratic(np.eye(2)), course.cyclic_order(3)
+    for method in (
+        course.coordinate_descent(f, [1, 1], order=order),
+        course.proximal_coordinate_descent(f, course.L1(1), [1, 1], order=order),
+    ):
+        with pytest.raises(ValueError, match=r"coordinate 2, but x has only 2.* cyclic_order\(2\)"):
+            course.run(method, 1)

@@ -46,7 +46,7 @@ def test_levenberg_marquardt_damps_relative_to_the_start():
 )
 def test_levenberg_marquardt_descends_to_the_fit(start):
     result = course.run(course.levenberg_marquardt(decay(), start), 200, record={"f": decay()})
-    assert result.status == "stalled"
+    assert result.status == "converged"
     assert (np.diff(result.trace["f"]) < 0).all()
     np.testing.assert_allclose(result.last, [3, 2])
 
@@ -80,3 +80,4 @@ def test_certified_fits(truth, name, start):
         course.levenberg_marquardt(course.NonlinearLeastSquares(residual, jacobian), data[start]), 1000
     )
     np.testing.assert_allclose(result.last, problem["answer"]["b"], rtol=1e-6)
+    assert result.status == "converged"

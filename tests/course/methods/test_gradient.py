@@ -71,7 +71,7 @@ def test_every_bound_holds_on_a_run():
 @pytest.mark.parametrize("start", [BEST, np.ones(5, dtype=int)], ids=["optimum", "integers"])
 def test_steps_past_convergence_stay_at_the_minimizer(name, start):
     result = course.run(METHODS[name][0](course.LeastSquares(A, b), start), 250)
-    assert result.status == ("stalled" if name == "armijo" else "budget")
+    assert result.status == ("converged" if name == "armijo" else "budget")
     np.testing.assert_allclose(result.last, BEST, atol=1e-6)
 
 

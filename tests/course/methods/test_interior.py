@@ -5,6 +5,7 @@ import pytest
 import scipy.sparse
 from scipy.optimize import linprog
 from support.devices import assert_portable, dense_and_sparse
+from support.scaled_programs import DISGUISES, UNDECIDED, outcomes
 
 import course
 from course import QuadraticProgram
@@ -125,6 +126,26 @@ def test_numbers_of_very_different_sizes_do_not_blur_the_answer(data, x):
     np.testing.assert_allclose(result.last.x, x, rtol=1e-8, atol=1e-6)
     assert problem(result.last.x) == pytest.approx(problem(np.array(x)), rel=1e-8, abs=1e-8)
     assert problem.dual_value(result.last) == pytest.approx(problem(np.array(x)), rel=1e-8, abs=1e-8)
+
+
+@pytest.mark.parametrize("disguise", DISGUISES)
+def test_badly_scaled_programs_get_the_status_and_value_that_highs_and_clarabel_give(disguise):
+    found = list(outcomes(range(30), [disguise]))
+    assert [case for case in found if case[-1] not in ("right", UNDECIDED)] == []
+    assert {status for _, _, status, _ in found} == {"converged", "infeasible", "unbounded"}
+
+
+@pytest.mark.parametrize("least", [1e-9, 1e-12, 1e-17, 1e-300])
+def test_tiny_lower_bounds_do_not_make_a_program_infeasible(least):
+    result = solve(QuadraticProgram([1, 2], G=-np.eye(2), h=[-least] * 2, A=[[1, 1]], b=[1]))
+    assert result.status == "converged"
+    np.testing.assert_allclose(result.last.x, [1, 0], atol=2e-9)
+
+
+def test_a_small_difference_between_huge_costs_decides_the_answer():
+    result = solve(QuadraticProgram([1e8 + 1, 1e8], G=-np.eye(2), h=[0, 0], A=[[1, 1]], b=[1]))
+    assert result.status == "converged"
+    np.testing.assert_allclose(result.last.x, [0, 1], atol=1e-6)
 
 
 def test_a_program_with_no_interior_converges_as_far_as_rounding_allows():

@@ -87,7 +87,7 @@ def test_backtracking_leaves_a_region_where_f_is_undefined_and_gives_up_if_it_ca
     method = lambda start: course.backtracking_proximal_gradient(f, course.L1(1), [start], step=100)
     assert course.run(method(5), 300).last == pytest.approx(0.5)
     broken = course.Formula(lambda x: np.nan, grad=lambda x: x)
-    assert course.run(course.backtracking_proximal_gradient(broken, ORTHANT, [1]), 9).status == "stalled"
+    assert course.run(course.backtracking_proximal_gradient(broken, ORTHANT, [1]), 9).status == "diverged"
 
 
 def test_gradient_mapping_is_the_gradient_inside_and_zero_at_the_minimizer():

@@ -57,7 +57,7 @@ def test_secant_errors_multiply_and_barzilai_borwein_is_the_same_in_one_variable
     np.testing.assert_allclose(course.iterates(course.secant(EXPONENTIAL, path[1], path[0]), 5), path[1:])
     assert path[6] / (path[5] * path[4]) == pytest.approx(0.5, rel=1e-2)
     result = course.run(course.secant(EXPONENTIAL, 1, 2), 100)
-    assert (result.status, result.last) == ("stalled", pytest.approx(0))
+    assert (result.status, result.last) == ("converged", pytest.approx(0))
     with pytest.raises(ValueError, match="two different numbers"):
         next(course.secant(EXPONENTIAL, [1], [1]))
 
@@ -141,7 +141,7 @@ def test_bad_scaling(method, scales):
 def test_converging_to_the_origin_ends_before_underflow(method, dtype):
     f = course.Quadratic(QUADRATIC.Q.astype(dtype))
     result = course.run(method(f, np.ones(6, dtype)), 5000)
-    assert result.status == "stalled"
+    assert result.status == "converged"
     assert abs(result.last).max() < 1e-12
 
 
@@ -149,7 +149,7 @@ def test_converging_to_the_origin_ends_before_underflow(method, dtype):
 @pytest.mark.parametrize("start", [BEST, np.zeros(6, dtype=int)], ids=["optimum", "integers"])
 def test_steps_past_convergence_stay_at_the_minimizer(name, start):
     result = course.run(METHODS[name][0](LOGISTIC, start), 2000)
-    assert result.status == ("budget" if name == "bb" else "stalled")
+    assert result.status == ("budget" if name == "bb" else "converged")
     np.testing.assert_allclose(result.last, BEST, atol=1e-9)
 
 

@@ -111,7 +111,7 @@ def test_the_minimizer_is_found_even_when_rounding_hides_the_fall_in_f(method):
 def test_zero_gradient_and_zero_hessian(method):
     f = course.Quadratic(np.zeros((2, 2)))
     result = course.run(method(f, [1, 2]), 5)
-    assert (result.steps, result.status) == (0, "stalled")
+    assert (result.steps, result.status) == (0, "converged")
 
 
 def test_newton_cg_never_forms_the_hessian_and_is_superlinear():
@@ -154,7 +154,7 @@ def test_cubic_newton_leaves_a_maximum_and_obeys_both_bounds():
 @pytest.mark.parametrize("start", [BEST, np.zeros(4, dtype=int)], ids=["optimum", "integers"])
 def test_steps_past_convergence_stay_at_the_minimizer(name, start):
     result = course.run(METHODS[name][0](LOGISTIC, start), 40)
-    assert result.status == ("stalled" if name in ("newton", "cg") else "budget")
+    assert result.status == ("converged" if name in ("newton", "cg") else "budget")
     np.testing.assert_allclose(result.last, BEST, atol=1e-10)
 
 

@@ -41,3 +41,22 @@ def test_optima_stay_on_the_device(device):
     ):
         x, value = solve(X, b)
         assert type(x) is type(X) and value == pytest.approx(solve(A, B).value)
+
+
+@pytest.mark.parametrize("size", [1e-12, 1, 1e12])
+def test_the_unscaled_diabetes_data_has_a_reference_optimum_in_any_units(size):
+    X, y, _ = course.data.diabetes()
+    x, _ = course.reference_optimum(course.LeastSquares(X, size * y), np.zeros(10))
+    np.testing.assert_allclose(x, size * np.linalg.lstsq(X, y)[0], rtol=1e-8)
+
+
+def test_a_tiny_gradient_alone_is_no_proof_of_an_optimum():
+    with pytest.raises(ValueError, match="with a minimizer"):
+        course.reference_optimum(course.Logistic([[1], [-1]], [1, -1]), [0])
+
+
+@pytest.mark.parametrize("size", [1e-12, 1e12])
+def test_least_deviations_in_any_units(size):
+    x, value = course.least_deviations(A * [1, size], size * B)
+    np.testing.assert_allclose(x, course.least_deviations(A, B).x * [size, 1])
+    assert value == pytest.approx(size * course.least_deviations(A, B).value, abs=0, rel=1e-9)

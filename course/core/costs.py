@@ -15,7 +15,12 @@ STANDARD_CALLS = ("value", "grad", "hess", "hessian_product", "subgrad", "prox",
 
 
 def first_below(values: Any, tolerance: float) -> int:
-    """The first k at which `values[k]` is under the tolerance. It is an error if there is none."""
+    """The first k at which `values[k]` is under the tolerance. It is an error if there is none.
+
+    Args:
+        values: a sequence of numbers, such as one entry of a run's trace.
+        tolerance: the level that a value must be strictly below.
+    """
     values = np.asarray(to_host(values))
     below = np.flatnonzero(values < tolerance)
     if not below.size:
@@ -37,6 +42,22 @@ def cost_curve(
 
     Every call costs 1, unless `prices` lists what is paid for: calls by name, as in `{"grad": 2}`, or each "step".
     The curve ends within `budget` and `steps`, or at the first measure that is at most `down_to`.
+
+    Args:
+        rule: a function that starts a method on the counted oracle, such as `lambda oracle: lbfgs(oracle, x)`.
+        f: the function to minimize.
+        measure: a function of the iterate, such as its gap. Calls that it makes to f are free.
+        prices: the cost of each kind of call, by name: "value", "grad", "hess" and so on, or "step". Other calls
+            are free.
+        budget: the largest cost to spend.
+        down_to: the measure at which to stop.
+        steps: the largest number of steps to take.
+
+    Example:
+        >>> f = course.Quadratic([[1.0]])
+        >>> rule = lambda oracle: course.gradient_descent(oracle, [4.0], step=0.5)
+        >>> course.cost_curve(rule, f, lambda x: float(f(x)), prices={"grad": 2}, budget=4)
+        ([0, 2, 4], [8.0, 2.0, 0.5])
     """
     oracle = f if isinstance(f, Counted) else Counted(f)
     costs, values = [], []

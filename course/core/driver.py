@@ -21,7 +21,14 @@ BLOCK_BYTES = 256 * 2**20
 
 @dataclass(frozen=True)
 class Result(Generic[T]):
-    """The end of a run. `last` is iterate number `steps`; entry k of a trace belongs to iterate k."""
+    """The end of a run. `last` is iterate number `steps`; entry k of a trace belongs to iterate k.
+
+    Args:
+        last: the last iterate.
+        steps: the number of steps that were taken.
+        status: why the run ended, such as "converged" or "budget": see `Status`.
+        trace: for each name in `record`, an array of its measurements, starting with the start's.
+    """
 
     last: T = field(repr=False)
     steps: int
@@ -41,6 +48,20 @@ def run(
     `until=(name, tolerance)` stops at the first iterate whose measurement is at most the tolerance.
     A run that overflows ends at the last iterate before it did, with the status "diverged".
     On a GPU the method is run up to 63 steps ahead, but the result is cut at the same iterate.
+
+    Args:
+        method: a method that has been called, such as `gradient_descent(f, x, step=0.1)`, or a generator of your
+            own.
+        steps: the largest number of steps to take.
+        record: a dict from names to functions of the iterate, such as `{"loss": f}`.
+        until: a name in `record` and a tolerance, such as `("gap", 1e-8)`.
+
+    Example:
+        >>> f = course.Quadratic([[1.0]])
+        >>> method = course.gradient_descent(f, [4.0], step=0.5)
+        >>> result = course.run(method, 100, record={"loss": f}, until=("loss", 0.5))
+        >>> result.status, result.steps, result.trace["loss"]
+        ('converged', 2, array([8. , 2. , 0.5]))
     """
     record = {} if record is None else record
     _check_request(method, steps, record, until)
@@ -73,7 +94,13 @@ def run(
 
 
 def iterates(method: Iterator[Any], steps: int) -> np.ndarray:
-    """Iterates 0 to `steps` as the rows of a host array; fewer if the method stops or diverges."""
+    """Iterates 0 to `steps` as the rows of a host array; fewer if the method stops or diverges.
+
+    Args:
+        method: a method that has been called, such as `gradient_descent(f, x, step=0.1)`, or a generator of your
+            own.
+        steps: the largest number of steps to take.
+    """
     return run(method, steps, record={"x": lambda x: x}).trace["x"]
 
 

@@ -25,7 +25,13 @@ class Program(Protocol):
 
 
 class KKTPoint(NamedTuple):
-    """A point with multipliers: `lam` for the inequalities and `nu` for the equalities."""
+    """A point with multipliers: `lam` for the inequalities and `nu` for the equalities.
+
+    Args:
+        x: the variables.
+        lam: the multipliers λ, one for each inequality.
+        nu: the multipliers ν, one for each equality.
+    """
 
     x: Array
     lam: Array
@@ -60,7 +66,22 @@ def _rows(name: str, M: Matrix, side_name: str, side: Array | None, c: Array) ->
 
 
 class QuadraticProgram:
-    """Minimize x'Qx/2 + c'x subject to Gx ≤ h and Ax = b. Without Q it is a linear program."""
+    """Minimize x'Qx/2 + c'x subject to Gx ≤ h and Ax = b. Without Q it is a linear program.
+
+    Args:
+        c: the cost of each variable.
+        Q: the symmetric matrix of the quadratic term. Leave it out for a linear program.
+        G: the inequalities' coefficients, with one row for each. A bound x ≥ 0 is written as −x ≤ 0.
+        h: the inequalities' right-hand sides.
+        A: the equalities' coefficients, with one row for each.
+        b: the equalities' right-hand sides.
+
+    Example:
+        >>> problem = course.QuadraticProgram([1, 2], G=-np.eye(2), h=[0, 0], A=[[1, 1]], b=[1])
+        >>> point = course.KKTPoint(x=[1, 0], lam=[0, 1], nu=[-1])
+        >>> float(course.kkt_residuals(problem, point).worst)  # so this point is optimal
+        0.0
+    """
 
     @checked
     def __init__(
@@ -98,7 +119,13 @@ class QuadraticProgram:
 
 
 class NonlinearProgram:
-    """Minimize f subject to gᵢ ≤ 0 and hⱼ = 0, where g and h list smooth oracles such as `Formula`s."""
+    """Minimize f subject to gᵢ ≤ 0 and hⱼ = 0, where g and h list smooth oracles such as `Formula`s.
+
+    Args:
+        f: the objective, with its gradient `f.grad(x)`.
+        g: a list of functions that must be at most zero, each with its gradient.
+        h: a list of functions that must equal zero, each with its gradient.
+    """
 
     def __init__(self, f: Smooth, *, g: Sequence[Smooth] = (), h: Sequence[Smooth] = ()) -> None:
         for name, oracles in (("f", [f]), ("g", g), ("h", h)):
@@ -133,13 +160,23 @@ def _parts(problem: Program, x: Array, lam: Array, nu: Array) -> tuple[KKTPoint,
 
 
 def lagrangian(problem: Program, point: KKTPoint) -> Scalar:
-    """f(x) + λ'g(x) + ν'h(x) at the point (x, λ, ν)."""
+    """f(x) + λ'g(x) + ν'h(x) at the point (x, λ, ν).
+
+    Args:
+        problem: a `QuadraticProgram` or a `NonlinearProgram`.
+        point: a `KKTPoint`, or any triple (x, λ, ν).
+    """
     (x, lam, nu), g, h = _parts(problem, *point)
     return problem(x) + lam @ g + nu @ h
 
 
 def kkt_residuals(problem: Program, point: KKTPoint) -> KKTResiduals:
-    """The violation of each KKT condition at the point (x, λ, ν); `.worst` is the largest of the four."""
+    """The violation of each KKT condition at the point (x, λ, ν); `.worst` is the largest of the four.
+
+    Args:
+        problem: a `QuadraticProgram` or a `NonlinearProgram`.
+        point: a `KKTPoint`, or any triple (x, λ, ν).
+    """
     (x, lam, nu), g, h = _parts(problem, *point)
     zero = np.zeros_like(x.ravel()[:1])
     largest = lambda *vectors: np.concatenate([zero, *vectors]).max() + 0  # + 0 turns -0.0 into 0.0
@@ -148,7 +185,12 @@ def kkt_residuals(problem: Program, point: KKTPoint) -> KKTResiduals:
 
 
 class LogBarrier:
-    """t·f(x) − Σ log(hᵢ − Gᵢx) for a quadratic program. Its minimizers trace the central path as t grows."""
+    """t·f(x) − Σ log(hᵢ − Gᵢx) for a quadratic program. Its minimizers trace the central path as t grows.
+
+    Args:
+        problem: a `QuadraticProgram` with inequalities only.
+        t: the weight of the objective. With m inequalities, the minimizer is within m/t of the optimal value.
+    """
 
     @checked
     def __init__(self, problem: QuadraticProgram, t: Positive = 1.0) -> None:

@@ -29,6 +29,11 @@ T = TypeVar("T")
 def nesterov(f: Smooth, x: Array, *, step: Positive) -> Iterator[Array]:
     """Minimize f by gradient steps from a point extrapolated further and further.
 
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        x: the starting point.
+        step: the step size, at most 1/L.
+
     Assumes: f is convex and L-smooth, and step ≤ 1/L.
     Guarantee: `nesterov`. No method that only combines gradients beats `gradient_span`.
     Origin: Nesterov (1983).
@@ -47,6 +52,12 @@ def nesterov_strongly_convex(
 ) -> Iterator[Array]:  # fmt: skip
     """Minimize f by gradient steps from a point extrapolated by a constant momentum.
 
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        x: the starting point.
+        step: the step size, at most 1/L.
+        mu: the constant of strong convexity μ, or a lower bound on it.
+
     Assumes: f is μ-strongly convex and L-smooth, and step ≤ 1/L.
     Guarantee: `nesterov_strongly_convex`.
     Origin: Nesterov (1983, 2004).
@@ -64,10 +75,21 @@ def nesterov_strongly_convex(
 def fista(f: Smooth, g: Proximable, x: Array, *, step: Positive) -> Iterator[Array]:
     """Minimize f + g by proximal gradient steps from an extrapolated point.
 
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        g: the nonsmooth term, with its proximal map `g.prox(v, step)`, such as `L1(0.1)` or a set.
+        x: the starting point.
+        step: the step size, at most 1/L.
+
     Assumes: f is convex and L-smooth, g is convex, and step ≤ 1/L.
     Guarantee: `fista`.
     Origin: Beck and Teboulle (2009), after Nesterov (1983).
     Lecture: 10.
+
+    Example:
+        >>> f, g = course.LeastSquares(np.diag([1.0, 2.0]), [3.0, 0.1]), course.L1(1.0)
+        >>> course.run(course.fista(f, g, np.zeros(2), step=1 / f.L), 200).last.round(3)
+        array([2., 0.])
     """
     y, t = x, 1.0
     while True:
@@ -85,6 +107,13 @@ def backtracking_fista(
     """Minimize f + g by FISTA, shrinking the step whenever f curves more than it allows.
 
     The step never grows again, so start it too large.
+
+    Args:
+        f: the smooth term. The method calls `f(x)` and `f.grad(x)`.
+        g: the nonsmooth term, with its proximal map `g.prox(v, step)`, such as `L1(0.1)` or a set.
+        x: the starting point.
+        step: the first step size to try.
+        shrink: the factor, between 0 and 1, by which a step that fails the test is multiplied.
 
     Assumes: f is convex and L-smooth, and g is convex; L need not be known.
     Guarantee: `fista`, with max(1/step, L/shrink) in place of L.
@@ -106,6 +135,11 @@ def backtracking_fista(
 @checked
 def restarted(method: Callable[[T], Iterator[T]], x: T, *, period: Count) -> Ending[T]:
     """Run `method(x)` for `period` steps, then start it afresh from where it is, and so on.
+
+    Args:
+        method: a function that starts a method from a point, such as `lambda x: nesterov(f, x, step=1 / f.L)`.
+        x: the starting point.
+        period: the number of steps between restarts.
 
     Assumes: for the guarantee, the method is FISTA or Nesterov's, on a μ-strongly convex problem.
     Guarantee: `restarted`, which is best near period = 2e√κ.
@@ -130,6 +164,12 @@ def restarting_fista(
     f: Smooth, g: Proximable, x: Array, *, step: Positive
 ) -> Iterator[Array]:  # fmt: skip
     """Minimize f + g by FISTA, dropping the momentum whenever it carries the iterate uphill.
+
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        g: the nonsmooth term, with its proximal map `g.prox(v, step)`, such as `L1(0.1)` or a set.
+        x: the starting point.
+        step: the step size, at most 1/L.
 
     Assumes: f is convex and L-smooth, g is convex, and step ≤ 1/L; μ need not be known.
     Guarantee: `fista` holds from each restart to the next. The rule is a heuristic, which in practice

@@ -52,6 +52,11 @@ def alternating_minimization(
 ) -> Iterator[Pair]:  # fmt: skip
     """Minimize f(x, y) over y for the present x, then over x for that y, and so on.
 
+    Args:
+        best_x: a function that returns the best x for a given y.
+        best_y: a function that returns the best y for a given x.
+        x: the starting value of x. The iterates have the fields x and y.
+
     Assumes: `best_x(y)` and `best_y(x)` are those minimizers. To reach the minimum, f must be convex, and
         smooth but for terms in x alone and in y alone.
     Guarantee: `alternating_minimization`; f never rises.
@@ -70,6 +75,11 @@ def alternating_projections(
 ) -> Iterator[Array]:  # fmt: skip
     """Find some point common to two sets by projecting on each in turn.
 
+    Args:
+        C: the set on which each step projects first, with `C.project(v)`.
+        D: the set on which each step projects second, with `D.project(v)`.
+        x: the starting point.
+
     Assumes: C and D are closed and convex, and meet.
     Guarantee: `alternating_projections`, `alternating_subspaces`.
     Origin: von Neumann (1933); the rate for subspaces is Aronszajn's (1950).
@@ -84,10 +94,20 @@ def alternating_projections(
 def dykstra(C: Projectable, D: Projectable, x: Array) -> Iterator[Array]:
     """Project x on the intersection of two sets, handing back to each what it last removed.
 
+    Args:
+        C: the set on which each step projects first, with `C.project(v)`.
+        D: the set on which each step projects second, with `D.project(v)`.
+        x: the point to project on the intersection.
+
     Assumes: C and D are closed and convex, and meet.
     Guarantee: the iterates lie in D, and converge to the common point that is nearest to the start.
     Origin: Dykstra (1983); Boyle and Dykstra (1986).
     Lecture: 12.
+
+    Example:
+        >>> method = course.dykstra(course.Ball(1.0), course.Box(0.0, 1.0), [2.0, -1.0])
+        >>> course.run(method, 200).last.round(3)
+        array([1., 0.])
     """
     p = q = np.zeros_like(x)
     while True:
@@ -115,6 +135,13 @@ def sinkhorn(
     Each half-step maximizes the dual over one potential, which makes the rows or the columns sum rightly.
     It works with logarithms, so a small width underflows nothing that matters. Every plan has column sums b.
 
+    Args:
+        cost: the matrix whose entry (i, j) is the cost of moving a unit of mass from source i to target j.
+        a: the mass at each source, a probability vector.
+        b: the mass at each target, a probability vector.
+        width: the weight of the entropy term. A smaller one comes nearer to the cheapest plan, and takes more
+            steps.
+
     Assumes: a and b are probability vectors.
     Guarantee: `sinkhorn`.
     Origin: Sinkhorn (1964); for transport, Cuturi (2013).
@@ -130,7 +157,12 @@ def sinkhorn(
 
 
 def squared_distances(X: Array, Y: Array) -> Array:
-    """The squared distance from each row of X to each row of Y."""
+    """The squared distance from each row of X to each row of Y.
+
+    Args:
+        X: a matrix with one point in each row.
+        Y: another such matrix, with the same number of columns.
+    """
     origin = Y.mean(axis=0)  # far from the origin, the expansion below would cancel
     X, Y = X - origin, Y - origin
     return np.maximum(squared_column_norms(X.T)[:, None] - 2 * (X @ Y.T) + (Y * Y).sum(axis=1), 0)
@@ -148,6 +180,10 @@ def k_means(X: Array, centres: Array) -> Iterator[Clusters]:
     """Minimize the rows' squared distances to their nearest centres: assign, then average.
 
     A tie goes to the first centre, and a centre with no rows stays where it is.
+
+    Args:
+        X: the data, with one point in each row.
+        centres: the starting centres, one in each row. The iterates have the fields centres, labels and cost.
 
     Assumes: nothing; the problem is not convex, and the answer depends on the start.
     Guarantee: the cost never rises, and after finitely many steps nothing moves.
@@ -169,6 +205,10 @@ def expectation_maximization(model: Latent[T], x: T) -> Ending[T]:
     """Maximize a likelihood by inferring the hidden variables, then fitting to them.
 
     The run ends as "unbounded" when a fit has no maximum, as when a mixture's component collapses on a point.
+
+    Args:
+        model: the model and its data, with the two steps `model.e_step(x)` and `model.m_step(posterior)`.
+        x: the starting parameters, in the form that the model uses.
 
     Assumes: both steps are exact. The problem is not convex, and the answer depends on the start.
     Guarantee: the likelihood never falls.

@@ -27,10 +27,21 @@ def working_set_lasso(
     again, plus `grow`, at most. Only that choice reads all of A. The small problem gets a few dozen FISTA
     steps, since in NumPy these cost less than a loop over its coordinates.
 
+    Args:
+        f: the data term, a `LeastSquares`.
+        g: the penalty, an `L1`.
+        x: the starting point.
+        grow: how many coordinates a round may add to the working set, beyond doubling it.
+
     Assumes: nothing; it pays when the solution is sparse.
     Guarantee: the objective never rises, and only a solution is a fixed point.
     Origin: Osborne, Presnell and Turlach (2000); Johnson and Guestrin (2015).
     Lecture: 13.
+
+    Example:
+        >>> f, g = course.LeastSquares(np.eye(3), [3.0, 0.5, 2.0]), course.L1(1.0)
+        >>> course.run(course.working_set_lasso(f, g, np.zeros(3)), 5).last.round(3)
+        array([2., 0., 1.])
     """
     weights, slopes = g.weight * np.ones_like(x), f.grad(x)
     while True:
@@ -81,6 +92,11 @@ def graphical_lasso(
 
     With the other rows fixed, a row's problem is a lasso. It gets one pass of coordinate descent, and then the
     best diagonal entry. W = K⁻¹ is kept up by rank-one changes. It yields once a sweep of the rows.
+
+    Args:
+        f: the loss, a `PrecisionLoss`, which holds the sample covariance S.
+        x: the starting precision matrix K, such as the identity.
+        weight: the weight of the penalty. A larger one makes more entries zero.
 
     Assumes: the start is symmetric and positive definite; weight > 0, or S is positive definite.
     Guarantee: every iterate is positive definite, the objective never rises, and the limit is the minimizer.

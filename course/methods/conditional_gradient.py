@@ -38,10 +38,20 @@ def frank_wolfe(f: Smooth, C: LinearMinimizable, x: Array) -> Iterator[Array]:
 
     Iterate k mixes at most k answers of the oracle: it is sparse, or of low rank.
 
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        C: the feasible set, with its linear oracle `C.lmo(d)`, such as `Simplex()`.
+        x: the starting point, which must lie in C.
+
     Assumes: f is convex and L-smooth, and C is convex and compact with diameter D.
     Guarantee: `frank_wolfe`, `frank_wolfe_gap`.
     Origin: Frank and Wolfe (1956); this step is Dunn and Harshbarger's (1978).
     Lecture: 06.
+
+    Example:
+        >>> f = course.LeastSquares(np.eye(3), [0.7, 0.5, -1.0])
+        >>> course.run(course.frank_wolfe(f, course.Simplex(), [0.0, 0.0, 1.0]), 1000).last.round(2)
+        array([0.6, 0.4, 0. ])
     """
     for k in count():
         yield x
@@ -52,6 +62,11 @@ def frank_wolfe(f: Smooth, C: LinearMinimizable, x: Array) -> Iterator[Array]:
 @checked
 def exact_frank_wolfe(f: Smooth, C: LinearMinimizable, x: Array) -> Iterator[Array]:
     """Minimize f over a set by Frank-Wolfe steps to each segment's lowest point.
+
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        C: the feasible set, with its linear oracle `C.lmo(d)`, such as `Simplex()`.
+        x: the starting point, which must lie in C.
 
     Assumes: f is convex and L-smooth; C is convex and compact, and holds the start.
     Guarantee: `frank_wolfe`, `frank_wolfe_gap`. No step raises f.
@@ -77,6 +92,11 @@ def away_frank_wolfe(f: Smooth, C: Hull, weights: Array) -> Ending[Combination]:
     """Minimize f over a polytope: go toward the best vertex or leave the worst.
 
     The start is given by its weights on C's vertices. Iterates have fields x and weights.
+
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        C: the polytope, as the `Hull` of its vertices.
+        weights: the starting point's weight on each vertex, a probability vector.
 
     Assumes: f is convex and L-smooth.
     Guarantee: `away_frank_wolfe`, a linear rate when f is strongly convex.
@@ -109,6 +129,12 @@ def binary_connect(
     With one bit, rounding is the box's linear oracle applied to the sum of the gradients.
     Iterates have the fields x, which is on the grid, and latent.
 
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        Q: the grid, whose `Q.project(v)` rounds a point.
+        x: the starting point, before rounding.
+        step: the step size η.
+
     Assumes: f is differentiable.
     Guarantee: none. The grid is not convex and the iterates keep moving: keep the best.
     Origin: Courbariaux, Bengio and David (2015).
@@ -122,6 +148,12 @@ def binary_connect(
 
 
 def frank_wolfe_gap(f: Smooth, C: LinearMinimizable, x: Array) -> Scalar:
-    """How far f's tangent plane at x falls within C. For a convex f this is at least f(x) − f*."""
+    """How far f's tangent plane at x falls within C. For a convex f this is at least f(x) − f*.
+
+    Args:
+        f: the function that is being minimized, with its gradient `f.grad(x)`.
+        C: the feasible set, with its linear oracle `C.lmo(d)`, such as `Simplex()`.
+        x: the point of C at which to measure the gap.
+    """
     g = f.grad(x)
     return np.vdot(g, x - C.lmo(g))

@@ -37,27 +37,46 @@ Order: TypeAlias = Annotated[Iterable[Sequence[int]], _sweeps]
 
 @checked
 def cyclic_order(d: Count) -> Order:
-    """Sweeps over 0, 1, ..., d − 1."""
+    """Sweeps over 0, 1, ..., d − 1.
+
+    Args:
+        d: the number of coordinates, which is the length of x.
+    """
     return repeat(range(d))
 
 
 @checked
 def shuffled_order(d: Count, rng: np.random.Generator) -> Order:
-    """Sweeps that visit every coordinate once, each in a new random order."""
+    """Sweeps that visit every coordinate once, each in a new random order.
+
+    Args:
+        d: the number of coordinates, which is the length of x.
+        rng: the source of random draws, such as `np.random.default_rng(0)`.
+    """
     while True:
         yield rng.permutation(d).tolist()
 
 
 @checked
 def random_order(d: Count, rng: np.random.Generator) -> Order:
-    """Sweeps of d independent uniform draws."""
+    """Sweeps of d independent uniform draws.
+
+    Args:
+        d: the number of coordinates, which is the length of x.
+        rng: the source of random draws, such as `np.random.default_rng(0)`.
+    """
     while True:
         yield rng.integers(d, size=d).tolist()
 
 
 @checked
 def importance_order(L: Array, rng: np.random.Generator) -> Order:
-    """Sweeps of d independent draws, each coordinate in proportion to its L[j]."""
+    """Sweeps of d independent draws, each coordinate in proportion to its L[j].
+
+    Args:
+        L: the smoothness constant of each coordinate, as in `coordinatewise(f).L`.
+        rng: the source of random draws, such as `np.random.default_rng(0)`.
+    """
     L = to_host(L).astype(float)
     if L.ndim != 1 or (L < 0).any() or not L.any():
         raise ValueError("L must hold one constant a coordinate, none negative and not all zero")
@@ -65,7 +84,11 @@ def importance_order(L: Array, rng: np.random.Generator) -> Order:
 
 
 def one_at_a_time(order: Order) -> Order:
-    """The same order cut into sweeps of one, so that a method yields after every update."""
+    """The same order cut into sweeps of one, so that a method yields after every update.
+
+    Args:
+        order: the coordinates to update, as a stream of sweeps such as `cyclic_order(d)`.
+    """
     return ([j] for sweep in order for j in sweep)
 
 
@@ -88,10 +111,22 @@ def coordinate_descent(
 
     On a quadratic each step is exact, and the cyclic order is the method of Gauss and Seidel.
 
+    Args:
+        f: the smooth function: a `Quadratic`, `LeastSquares`, `Logistic` or `Coordinatewise`.
+        x: the starting point.
+        order: the coordinates to update, as a stream of sweeps such as `cyclic_order(d)`.
+
     Assumes: f is convex, and L_j-smooth along coordinate j.
     Guarantee: `coordinate_importance`, `coordinate_uniform`, `coordinate_cyclic`.
     Origin: the random rates are Nesterov's (2012); the cyclic one is Beck and Tetruashvili's (2013).
     Lecture: 13.
+
+    Example:
+        >>> f = course.Quadratic([[2.0, 1.0], [1.0, 2.0]], [3.0, 3.0])
+        >>> course.iterates(course.coordinate_descent(f, np.zeros(2), order=course.cyclic_order(2)), 2)
+        array([[0.    , 0.    ],
+               [1.5   , 0.75  ],
+               [1.125 , 0.9375]])
     """
     f = coordinatewise(f)
     yield x
@@ -108,6 +143,12 @@ def proximal_coordinate_descent(
     f: Smooth | Coordinatewise, g: Proximable, x: Array, *, order: Order
 ) -> Ending[Array]:  # fmt: skip
     """Minimize f + g by proximal steps along single coordinates, yielding once a sweep.
+
+    Args:
+        f: the smooth function: a `Quadratic`, `LeastSquares`, `Logistic` or `Coordinatewise`.
+        g: the nonsmooth term, with `g.prox(v, step)`. It must be a sum of one term for each coordinate.
+        x: the starting point.
+        order: the coordinates to update, as a stream of sweeps such as `cyclic_order(d)`.
 
     Assumes: f is convex and L_j-smooth along coordinate j; g is convex and is a sum of one term a
         coordinate, as `L1` and `Box` are. If g does not separate, the method stops at a wrong point.
@@ -132,6 +173,10 @@ def gauss_southwell(f: Smooth | Coordinatewise, x: Array) -> Iterator[Array]:
     """Minimize f along whichever coordinate promises most, yielding once every d updates.
 
     The choice needs the whole gradient, which is as cheap as an update only for a `Quadratic`.
+
+    Args:
+        f: the smooth function: a `Quadratic`, `LeastSquares`, `Logistic` or `Coordinatewise`.
+        x: the starting point.
 
     Assumes: f is convex, and L_j-smooth along coordinate j.
     Guarantee: `gauss_southwell`.

@@ -44,6 +44,10 @@ def relative_weights(r: Array, J: Array, x: Array) -> Array:
 def gauss_newton(f: SumOfSquares, x: Array) -> Iterator[Array]:
     """Minimize ‖r(x)‖²/2 by solving the least-squares problem for r's tangent at each step.
 
+    Args:
+        f: the problem, with `f.residual(x)` and `f.jacobian(x)`, such as a `NonlinearLeastSquares`.
+        x: the starting parameters.
+
     Assumes: the Jacobian has full column rank, the start is near a minimizer, and the residual there is small.
     Guarantee: convergence is linear, and quadratic if the residual at the minimizer is zero.
     Origin: Gauss (1809).
@@ -64,10 +68,26 @@ def levenberg_marquardt(
     A step is measured relative to the start, so give each variable a start of a plausible size.
     It stops when it finds no better point, and `why_stopped` gives the status.
 
+    Args:
+        f: the problem, with `f.residual(x)` and `f.jacobian(x)`, such as a `NonlinearLeastSquares`.
+        x: the starting parameters.
+        damping: the first damping. A larger one makes the first steps shorter, and nearer to the gradient's
+            direction.
+
     Assumes: r is smooth. The Jacobian may lose rank.
     Guarantee: f falls at every step. Near a minimizer with a small residual it is as fast as Gauss-Newton.
     Origin: Levenberg (1944); Marquardt (1963).
     Lecture: 22.
+
+    Example:
+        >>> t = np.array([0.0, 1.0, 2.0])
+        >>> f = course.NonlinearLeastSquares(
+        ...     lambda x: x[0] * np.exp(x[1] * t) - 3 * np.exp(-t / 2),
+        ...     lambda x: np.exp(x[1] * t)[:, None] * np.c_[np.ones(3), x[0] * t],
+        ... )
+        >>> result = course.run(course.levenberg_marquardt(f, [1.0, -1.0]), 100)
+        >>> result.status, result.last.round(3)
+        ('converged', array([ 3. , -0.5]))
     """
     weights = relative_weights(*linearize(f, x), x)
     while True:

@@ -33,6 +33,12 @@ def federated_averaging(
 ) -> Iterator[Array]:  # fmt: skip
     """Aim at the minimum of Σfᵢ: clients take gradient steps, and the server averages.
 
+    Args:
+        clients: a list of the clients' losses, each with its gradient `grad(x)`.
+        x: the server's starting model.
+        step: the size of each local gradient step.
+        local_steps: the number of gradient steps that each client takes in a round.
+
     Assumes: each fᵢ is convex and L-smooth, and step ≤ 1/L.
     Guarantee: with one local step it is gradient descent on the mean. With more, unlike clients drift
         apart, and the limit is in general not the minimizer.
@@ -54,6 +60,11 @@ def federated_proximal(
 ) -> Iterator[Array]:  # fmt: skip
     """Aim at the minimum of Σfᵢ: each client takes a proximal step, and the server averages.
 
+    Args:
+        clients: a list of the clients' losses, each with its proximal map `prox(v, step)`.
+        x: the server's starting model.
+        step: the step size of each client's proximal map.
+
     Assumes: each fᵢ is closed and convex.
     Guarantee: it is gradient descent on the mean of the Moreau envelopes, whose minimizer is in general
         not that of the sum.
@@ -73,10 +84,20 @@ def federated_splitting(
 
     Client i remembers zᵢ, which tends to x* − step·∇fᵢ(x*) and so cancels its own pull.
 
+    Args:
+        clients: a list of the clients' losses, each with its proximal map `prox(v, step)`.
+        x: the server's starting model.
+        step: the step size of each client's proximal map.
+
     Assumes: each fᵢ is μ-strongly convex and L-smooth.
     Guarantee: `federated_splitting`.
     Origin: Pathak and Wainwright (2020), as FedSplit.
     Lecture: 17.
+
+    Example:
+        >>> clients = [course.Quadratic([[1.0]], [1.0]), course.Quadratic([[3.0]], [7.0])]
+        >>> course.run(course.federated_splitting(clients, [0.0], step=0.5), 50).last.round(3)
+        array([2.])
     """
     z = [x for _ in clients]
     while True:
@@ -89,6 +110,11 @@ def federated_splitting(
 @checked
 def consensus_admm(clients: Clients, x: Array, *, step: Positive) -> Iterator[Array]:
     """Minimize Σfᵢ by ADMM on one copy of x a client, under the constraint that all agree.
+
+    Args:
+        clients: a list of the clients' losses, each with its proximal map `prox(v, step)`.
+        x: the server's starting model.
+        step: the step size of each client's proximal map.
 
     Assumes: each fᵢ is closed and convex, and 0 ∈ Σ∂fᵢ(x) for some x. Any step will do.
     Guarantee: it is `admm` on the stacked copies, so it converges to a minimizer.

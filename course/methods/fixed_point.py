@@ -16,6 +16,10 @@ __all__ = ["anderson", "fixed_point_iteration"]
 def fixed_point_iteration(T: Callable[[Array], Array], x: Array) -> Iterator[Array]:
     """Solve x = T(x) by applying T again and again. On a `PageRank` this is power iteration.
 
+    Args:
+        T: the map whose fixed point is wanted, a function from an array to an array of the same shape.
+        x: the starting point.
+
     Assumes: T is a contraction in some norm.
     Guarantee: the error shrinks by T's factor at every step; for PageRank, `power_iteration`.
     Origin: Banach (1922); power iteration is von Mises and Pollaczek-Geiringer's (1929).
@@ -41,10 +45,19 @@ def anderson(
 ) -> Iterator[Array]:  # fmt: skip
     """Solve x = T(x) by mixing the last few values of T, with the weights that best cancel their residuals.
 
+    Args:
+        T: the map whose fixed point is wanted, a function from an array to an array of the same shape.
+        x: the starting point.
+        memory: the number of earlier values of T to mix with the newest one.
+
     Assumes: T is a smooth contraction, and x is near its fixed point. From afar it can cycle or diverge.
     Guarantee: for an affine T and full memory, iterate k + 1 is T of GMRES's iterate k, until GMRES stagnates.
     Origin: Anderson (1965); the link with GMRES is Walker and Ni's (2011).
     Lecture: 23.
+
+    Example:
+        >>> course.run(course.anderson(np.cos, [1.0], memory=1), 8).last.round(6)
+        array([0.739085])
     """
     values: deque[Array] = deque(maxlen=memory + 1)
     residuals: deque[Array] = deque(maxlen=memory + 1)

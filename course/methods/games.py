@@ -23,13 +23,22 @@ def check_strategies(A: Matrix, x: Array, y: Array) -> None:
 
 
 def best_response(gains: Array) -> Array:
-    """All weight on the action that gains most; on the first, if several do."""
+    """All weight on the action that gains most; on the first, if several do.
+
+    Args:
+        gains: the expected gain of each action.
+    """
     return (np.arange(len(gains), like=gains) == gains.argmax()).astype(gains.dtype)
 
 
 @checked_by(check_strategies)
 def best_response_dynamics(A: Matrix, x: Array, y: Array) -> Iterator[Pair]:
     """Play max-min x'Ay by answering only the opponent's last move.
+
+    Args:
+        A: the payoff matrix. Entry (i, j) is what the column player pays when the actions are row i and column j.
+        x: the row player's first strategy, a probability vector.
+        y: the column player's first strategy, a probability vector.
 
     Assumes: x and y are probability vectors.
     Guarantee: none. It cycles on rock-paper-scissors, and in general even its averages miss the equilibrium.
@@ -46,6 +55,11 @@ def fictitious_play(A: Matrix, x: Array, y: Array) -> Iterator[Pair]:
     """Solve max-min x'Ay: each player answers the mean of the other's past moves.
 
     It yields those means, in which the start counts as the first round.
+
+    Args:
+        A: the payoff matrix. Entry (i, j) is what the column player pays when the actions are row i and column j.
+        x: the row player's first strategy, a probability vector.
+        y: the column player's first strategy, a probability vector.
 
     Assumes: x and y are probability vectors.
     Guarantee: the means bracket the value, and their gap tends to zero. No rate of 1/√k holds for every way of
@@ -67,6 +81,13 @@ def hedge(
 
     It yields each round's strategies, which need not converge. Their `averaged` stream does.
 
+    Args:
+        A: the payoff matrix. Entry (i, j) is what the column player pays when the actions are row i and column j.
+        x: the row player's first strategy, a probability vector.
+        y: the column player's first strategy, a probability vector.
+        step_x: the row player's step size.
+        step_y: the column player's step size.
+
     Assumes: x and y are probability vectors with no zero.
     Guarantee: `hedge_regret` for each player; `hedge` and `hedge_fixed_steps` for the `averaged` stream.
     Origin: Littlestone and Warmuth (1994); Freund and Schapire (1997, 1999).
@@ -86,10 +107,20 @@ def regret_matching(A: Matrix, x: Array, y: Array) -> Iterator[Pair]:
 
     It has no step to tune. It yields each round's strategies, and their `averaged` stream converges.
 
+    Args:
+        A: the payoff matrix. Entry (i, j) is what the column player pays when the actions are row i and column j.
+        x: the row player's first strategy, a probability vector.
+        y: the column player's first strategy, a probability vector.
+
     Assumes: x and y are probability vectors.
     Guarantee: `regret_matching` for the `averaged` stream.
     Origin: Hart and Mas-Colell (2000), from Blackwell's approachability (1956).
     Lecture: 07.
+
+    Example:
+        >>> method = course.regret_matching([[2.0, -1.0], [-1.0, 1.0]], [0.5, 0.5], [0.5, 0.5])
+        >>> course.run(course.averaged(method), 2000).last.x.round(1)
+        array([0.4, 0.6])
     """
     regret_x, regret_y = np.zeros_like(x), np.zeros_like(y)
     while True:

@@ -154,6 +154,9 @@ def interior_point(problem: QuadraticProgram) -> Ending[KKTPoint]:
     yielded, and the iterates are those of the attempt that succeeded. An entry of the data that is below 1e-15,
     and below 1e-15 times the entries around it, is taken to be a zero with rounding error.
 
+    Args:
+        problem: the `QuadraticProgram` to solve. The iterates have the fields x, lam and nu.
+
     Assumes: Q is positive semidefinite; any other Q is refused.
     Guarantee: the last iterate proves the status, with each equation measured against its own terms.
         "converged": the KKT conditions hold to ten digits, or to eight where rounding allows no more.
@@ -161,6 +164,12 @@ def interior_point(problem: QuadraticProgram) -> Ending[KKTPoint]:
         in which the objective falls for ever. Without such a proof the status is "stalled".
     Origin: Karmarkar (1984); Mehrotra (1992); the homogeneous form is Ye, Todd and Mizuno's (1994).
     Lecture: s4.
+
+    Example:
+        >>> problem = course.QuadraticProgram([-3, -5], G=[[1, 0], [0, 2], [3, 2]], h=[4, 12, 18])
+        >>> result = course.run(course.interior_point(problem), 100)
+        >>> result.status, result.last.x.round(6), result.last.lam.round(6)
+        ('converged', array([2., 6.]), array([0. , 1.5, 1. ]))
     """
     with np.errstate(all="ignore"):  # an attempt in unsuitable units may overflow
         points, status = solve_program(without_noise(on_host(problem)), like=problem.c)

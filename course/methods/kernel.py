@@ -20,7 +20,17 @@ class Surrogate(Protocol):
 
 @checked
 def gaussian_kernel(X: Array, Z: Array, width: Positive) -> Array:
-    """exp(−‖x − z‖²/(2·width²)) for each row x of X and each row z of Z."""
+    """exp(−‖x − z‖²/(2·width²)) for each row x of X and each row z of Z.
+
+    Args:
+        X: a matrix with one point in each row.
+        Z: another such matrix, with the same number of columns.
+        width: the distance over which the kernel falls from 1 to about 0.6.
+
+    Example:
+        >>> course.gaussian_kernel([[0.0]], [[0.0], [1.0], [2.0]], 1.0).round(3)
+        array([[1.   , 0.607, 0.135]])
+    """
     if X.ndim != 2 or X.shape[1:] != Z.shape[1:]:
         raise ValueError(f"X and Z must be matrices with the same columns, not {X.shape} and {Z.shape}")
     return np.exp(squared_distances(X, Z) / (-2 * width**2))
@@ -36,6 +46,14 @@ def kernel_sgd(
     The iterate holds the coefficients of θ(x) = Σⱼ K(x, xⱼ)aⱼ, one row for each input of the Gram matrix K. A
     sample is (row of K, label), so `enumerate(y)` is one pass. The guarantee is for a single pass, so the
     method yields after every sample; wrap it in `averaged`.
+
+    Args:
+        loss: the loss, whose `loss.grad(theta, y)` is its gradient in the scores θ for the label y.
+        K: the Gram matrix of the inputs, as from `gaussian_kernel(X, X, width)`.
+        samples: pairs of a row number of K and a label, in the order in which to use them.
+        a: the starting coefficients, with a row for each row of K and a column for each score. Zero is usual.
+        step: the step size η.
+        radius: the radius of the ball, in the norm of the RKHS.
 
     Assumes: the loss is convex in θ, and the samples are independent draws from one distribution.
     Guarantee: `kernel_sgd`, `calibrated_task_gap`.

@@ -17,7 +17,16 @@ def check_tall(A: Matrix, b: Array) -> None:
 
 @checked_by(check_tall)
 def least_squares_qr(A: Matrix, b: Array) -> Array:
-    """The minimizer of ‖Ax − b‖ from A = QR, which never squares A's condition number."""
+    """The minimizer of ‖Ax − b‖ from A = QR, which never squares A's condition number.
+
+    Args:
+        A: the matrix, with independent columns, and so with at least as many rows as columns.
+        b: the targets, one for each row of A.
+
+    Example:
+        >>> course.least_squares_qr([[1, 0], [1, 1], [1, 2]], [1, 3, 5]).round(6)
+        array([1., 2.])
+    """
     Q, R = np.linalg.qr(dense(A))
     noise = 4 * len(R) * float(np.finfo(R.dtype).eps) * np.linalg.norm(R, axis=0)
     if (abs(R.diagonal()) <= noise).any():
@@ -27,5 +36,10 @@ def least_squares_qr(A: Matrix, b: Array) -> Array:
 
 @checked_by(check_tall)
 def least_squares_normal(A: Matrix, b: Array) -> Array:
-    """The minimizer of ‖Ax − b‖ from A'Ax = A'b, which can lose twice as many digits as QR."""
+    """The minimizer of ‖Ax − b‖ from A'Ax = A'b, which can lose twice as many digits as QR.
+
+    Args:
+        A: the matrix, with independent columns, and so with at least as many rows as columns.
+        b: the targets, one for each row of A.
+    """
     return np.linalg.solve(dense(A.T @ A), A.T @ b)

@@ -45,7 +45,26 @@ def shrinking_steps(step: float, shrink: float, x: Array, v: Array | None = None
 def backtrack(
     f: Function, x: Array, v: Array, value: Scalar, slope: Scalar, *, step: float, shrink: float, c: float
 ) -> tuple[Array, Scalar] | None:
-    """Shrink the step along v until f falls by c times what its slope promises."""
+    """Shrink the step along v until f falls by c times what its slope promises.
+
+    It returns the new point and its value, or None if no step that still moves x passes the test.
+
+    Args:
+        f: the function to minimize. Only its values are used.
+        x: the point from which to search.
+        v: the direction in which to search, along which f must fall at first.
+        value: the value f(x), which the caller already has.
+        slope: the slope of f along v at x, which is ⟨∇f(x), v⟩.
+        step: the first step size to try.
+        shrink: the factor, between 0 and 1, by which a step that fails the test is multiplied.
+        c: the share, between 0 and 1, of the promised fall that a step must achieve.
+
+    Example:
+        >>> f, x = course.Quadratic([[2.0]]), np.array([1.0])
+        >>> point, value = course.backtrack(f, x, -f.grad(x), f(x), -4.0, step=3.0, shrink=0.5, c=0.5)
+        >>> point
+        array([0.25])
+    """
     for t in shrinking_steps(step, shrink, x, v):
         trial = x + t * v
         new = f(trial)
@@ -57,7 +76,18 @@ def backtrack(
 def proximal_backtrack(
     f: Smooth, g: Proximable, x: Array, value: Scalar, *, step: float, shrink: float
 ) -> tuple[Array, Scalar, float] | None:
-    """Shrink a proximal gradient step from x until the quadratic model lies above f."""
+    """Shrink a proximal gradient step from x until the quadratic model lies above f.
+
+    It returns the new point, its value and the step that passed; or None if f is NaN or its gradient is wrong.
+
+    Args:
+        f: the smooth term. The search calls `f(x)` and `f.grad(x)`.
+        g: the nonsmooth term, with its proximal map `g.prox(v, step)`, such as `L1(0.1)` or a set.
+        x: the point from which to search.
+        value: the value f(x), which the caller already has.
+        step: the first step size to try.
+        shrink: the factor, between 0 and 1, by which a step that fails the test is multiplied.
+    """
     grad, rounding = f.grad(x), rounding_error(value, x)
     for t in shrinking_steps(step, shrink, x):
         trial = g.prox(x - t * grad, t)
@@ -71,7 +101,13 @@ def proximal_backtrack(
 
 
 def exact_step(f: Smooth, x: Array, v: Array) -> float:
-    """The step that minimizes a convex f along v, by bisection on the slope."""
+    """The step that minimizes a convex f along v, by bisection on the slope.
+
+    Args:
+        f: the function to minimize, with its gradient `f.grad(x)`.
+        x: the point from which to search.
+        v: the direction in which to search, along which f must fall at first.
+    """
     low, high = 0.0, 1.0
     for _ in range(MOST_TRIALS):
         if not np.vdot(f.grad(x + high * v), v) < 0:
@@ -89,6 +125,12 @@ def segment_step(f: Smooth, x: Array, v: Array, slope: Scalar) -> float:
     """The t in [0, 1] that minimizes a convex f(x + tv), whose slope at 0 is given.
 
     It finds the slope's zero by false position in the Illinois form, which on a quadratic takes one step.
+
+    Args:
+        f: the function to minimize, with its gradient `f.grad(x)`.
+        x: the point from which to search.
+        v: the direction in which to search, along which f must fall at first.
+        slope: the slope of f along v at x, which is ⟨∇f(x), v⟩.
     """
     old, old_slope = 0.0, float(slope)
     if not old_slope < 0:

@@ -44,6 +44,12 @@ def noise_level(squares: Scalar) -> Scalar:
 def richardson(A: Matrix, b: Array, x: Array, *, step: Positive) -> Iterator[Array]:
     """Solve Ax = b by adding a multiple of the residual.
 
+    Args:
+        A: the symmetric positive definite matrix: dense, sparse, or any object that supports `A @ x`.
+        b: the right-hand side.
+        x: the starting point.
+        step: the step size. The best is 2/(L + μ), for eigenvalues between μ and L.
+
     Assumes: A is symmetric with eigenvalues in [μ, L], μ > 0, and step < 2/L.
     Guarantee: `richardson`.
     Origin: Richardson (1911).
@@ -59,6 +65,13 @@ def chebyshev(
     A: Matrix, b: Array, x: Array, *, mu: Positive, L: Positive
 ) -> Iterator[Array]:  # fmt: skip
     """Solve Ax = b so that a Chebyshev polynomial in A multiplies the error.
+
+    Args:
+        A: the symmetric positive definite matrix: dense, sparse, or any object that supports `A @ x`.
+        b: the right-hand side.
+        x: the starting point.
+        mu: a positive lower bound on the eigenvalues.
+        L: an upper bound on the eigenvalues.
 
     Assumes: A is symmetric with eigenvalues in [μ, L], μ > 0.
     Guarantee: `chebyshev`, `chebyshev_sharp`.
@@ -80,6 +93,12 @@ def heavy_ball(
 ) -> Iterator[Array]:  # fmt: skip
     """Minimize f by gradient steps that each repeat a share of the last move.
 
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        x: the starting point.
+        step: the step size η.
+        momentum: the share β of the last move that each step repeats.
+
     Assumes: f is a strongly convex quadratic, momentum < 1 and step < 2(1 + momentum)/L.
         On other smooth, strongly convex functions the same tuning can cycle.
     Guarantee: `heavy_ball`.
@@ -94,7 +113,12 @@ def heavy_ball(
 
 @checked_by(check_spectrum)
 def heavy_ball_tuning(*, mu: Positive, L: Positive) -> dict[str, float]:
-    """Polyak's step and momentum for a quadratic: `heavy_ball(f, x, **heavy_ball_tuning(mu=mu, L=L))`."""
+    """Polyak's step and momentum for a quadratic: `heavy_ball(f, x, **heavy_ball_tuning(mu=mu, L=L))`.
+
+    Args:
+        mu: a positive lower bound on the eigenvalues.
+        L: an upper bound on the eigenvalues.
+    """
     total = sqrt(L) + sqrt(mu)
     return {"step": 4 / total**2, "momentum": ((sqrt(L) - sqrt(mu)) / total) ** 2}
 
@@ -107,11 +131,21 @@ def conjugate_gradient(A: Matrix, b: Array, x: Array) -> Ending[Array]:
     along which x'Ax/2 − b'x falls for ever. If rounding has spoilt the residual that it updates, as it does from
     a very distant start, it ends as "stalled": start it again from there.
 
+    Args:
+        A: the symmetric positive definite matrix: dense, sparse, or any object that supports `A @ x`.
+        b: the right-hand side.
+        x: the starting point.
+
     Assumes: A is symmetric positive definite; no eigenvalue need be known.
     Guarantee: `conjugate_gradient`. In exact arithmetic it takes no more steps than A
         has distinct eigenvalues.
     Origin: Hestenes and Stiefel (1952).
     Lecture: 01.
+
+    Example:
+        >>> result = course.run(course.conjugate_gradient([[2, 1], [1, 3]], [4, 7], np.zeros(2)), 10)
+        >>> result.status, result.last.round(6)
+        ('converged', array([1., 2.]))
     """
     start, r = x, b - A @ x
     p, rr = r.copy(), r @ r
@@ -137,6 +171,12 @@ def preconditioned_conjugate_gradient(
     """Solve Ax = b by conjugate gradient in the geometry of a matrix M like A.
 
     `precondition(r)` solves Mz = r. Jacobi's choice is `lambda r: r / A.diagonal()`.
+
+    Args:
+        A: the symmetric positive definite matrix: dense, sparse, or any object that supports `A @ x`.
+        b: the right-hand side.
+        x: the starting point.
+        precondition: a function that returns M⁻¹r for a residual r.
 
     Assumes: A and M are symmetric positive definite.
     Guarantee: `conjugate_gradient`, with κ the ratio of M⁻¹A's extreme eigenvalues.

@@ -28,6 +28,12 @@ def steepest_descent(
 
     `MaxNorm` gives scaled sign descent, `SumNorm` greedy coordinate descent, `QuadraticNorm` preconditioning.
 
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        norm: the norm in which a step is measured, such as `MaxNorm()` or `SumNorm()`.
+        x: the starting point.
+        step: the step size. The usual choice is 1/L, with L the smoothness constant in that norm.
+
     Assumes: f is L-smooth in the norm, and step < 2/L.
     Guarantee: step 1/L gains at least ‖∇f‖²/(2L), in the dual norm; hence `steepest_descent`,
         `steepest_descent_strongly_convex`, `steepest_descent_nonconvex`.
@@ -43,10 +49,21 @@ def steepest_descent(
 def sign_descent(f: Smooth, x: Array, *, step: Schedule) -> Iterator[Array]:
     """Minimize f by moving every coordinate the same distance, against its slope.
 
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        x: the starting point.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
+
     Assumes: f is L-smooth in the ℓ∞ norm, and f.grad is exact.
     Guarantee: `sign_descent`. With noisy gradients there is none: it follows their median, not their mean.
     Origin: Riedmiller and Braun (1993); Bernstein, Wang, Azizzadenesheli and Anandkumar (2018).
     Lecture: 09.
+
+    Example:
+        >>> course.iterates(course.sign_descent(course.Quadratic(np.eye(2)), [3.0, -1.0], step=1.0), 2)
+        array([[ 3., -1.],
+               [ 2.,  0.],
+               [ 1.,  0.]])
     """
     for k in count():
         yield x
@@ -58,6 +75,12 @@ def compressed_descent(
     f: Smooth, compress: Compressor, x: Array, *, step: Schedule
 ) -> Iterator[Array]:  # fmt: skip
     """Minimize f by compressed gradient steps, forgetting whatever was not sent.
+
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        compress: the function that shortens each message, such as `TopK(10)` or `ScaledSign()`.
+        x: the starting point.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
 
     Assumes: f is L-smooth, f.grad is exact, and the compressor is `TopK` or `ScaledSign`.
     Guarantee: `compressed_descent`. With noisy gradients there is none, as these compressors are biased.
@@ -77,6 +100,12 @@ def error_feedback(
     """Minimize f by compressed steps, adding what was not sent to the next message.
 
     Nothing is lost, only delayed: x − error moves by whole gradient steps.
+
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        compress: the function that shortens each message, such as `TopK(10)` or `ScaledSign()`.
+        x: the starting point.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
 
     Assumes: f is L-smooth, f.grad is unbiased, and the compressor keeps a share δ of any vector.
     Guarantee: `error_feedback`, `error_feedback_memory`.

@@ -32,6 +32,12 @@ def mirror_descent(
 ) -> Iterator[Array]:  # fmt: skip
     """Minimize f over h's set: map x by ∇h, step against a subgradient, map back.
 
+    Args:
+        f: the convex function to minimize, with `f.subgrad(x)` or `f.grad(x)`.
+        h: the mirror map, which sets both the geometry and the feasible set.
+        x: the starting point, which must lie in h's set.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
+
     Assumes: f is convex, and h is 1-strongly convex in a norm whose dual bounds f's subgradients.
     Guarantee: `mirror_descent` for the `averaged` stream; `mirror_descent_smooth`.
     Origin: Nemirovski and Yudin (1983); as a Bregman proximal step, Beck and Teboulle (2003).
@@ -48,10 +54,20 @@ def exponentiated_gradient(f: Convex, x: Array, *, step: Schedule) -> Iterator[A
 
     This is mirror descent with the entropy. It keeps logarithms, so a weight that underflows can recover.
 
+    Args:
+        f: the convex function to minimize, with `f.subgrad(x)` or `f.grad(x)`.
+        x: the starting weights, a probability vector with no zero.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
+
     Assumes: f is convex, and the start has no zero, since a zero weight stays zero.
     Guarantee: `exponentiated_gradient` and `mirror_descent` for the `averaged` stream; `mirror_descent_smooth`.
     Origin: Kivinen and Warmuth (1997).
     Lecture: 08.
+
+    Example:
+        >>> f = course.LeastSquares(np.eye(3), [0.7, 0.5, -1.0])
+        >>> course.run(course.exponentiated_gradient(f, np.ones(3) / 3, step=1.0), 100).last.round(3)
+        array([0.6, 0.4, 0. ])
     """
     scores = log_weights(x)
     for k in count():
@@ -65,6 +81,12 @@ def signed_exponentiated_gradient(
     f: Convex, x: Array, *, radius: Positive, step: Schedule
 ) -> Iterator[Array]:  # fmt: skip
     """Minimize f over an ℓ₁ ball by exponentiated weights on its 2d vertices.
+
+    Args:
+        f: the convex function to minimize, with `f.subgrad(x)` or `f.grad(x)`.
+        x: the starting point, strictly inside the ball. Zero is usual.
+        radius: the radius of the ℓ₁ ball.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
 
     Assumes: f is convex, and the start lies strictly inside the ball.
     Guarantee: `signed_exponentiated_gradient` for the `averaged` stream.
@@ -95,6 +117,12 @@ def dual_averaging(
     """Minimize f over h's set by mapping back the sum of all subgradients so far.
 
     A falling step scales the whole sum, so a new subgradient counts as much as an old one.
+
+    Args:
+        f: the convex function to minimize, with `f.subgrad(x)` or `f.grad(x)`.
+        h: the mirror map, which sets both the geometry and the feasible set.
+        x: the starting point, which must lie in h's set.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
 
     Assumes: f is convex, h is 1-strongly convex in a norm, and the step does not grow.
     Guarantee: `dual_averaging` for the `averaged` stream; with a constant step, `mirror_descent`.

@@ -33,11 +33,22 @@ def extragradient(
 ) -> Iterator[LookAhead]:  # fmt: skip
     """Solve a monotone problem: look one step ahead, and use the field found there.
 
+    Args:
+        F: the operator, a function of z, such as `field(f)` for a saddle function f.
+        z: the starting point: an array, or a `Pair`. The iterates have the fields z and ahead.
+        step: the step size η.
+        C: the feasible set, with its projection `C.project(v)`. By default there is no constraint.
+
     Assumes: F is monotone and L-Lipschitz, and step ≤ 1/L; for z itself to converge, step < 1/L.
     Guarantee: `extragradient` for the `averaged` look-ahead points; `extragradient_residual`,
         `extragradient_bilinear`.
     Origin: Korpelevich (1976); the rate is Nemirovski's (2004).
     Lecture: 16.
+
+    Example:
+        >>> rotation = lambda z: np.array([z[1] - 2, 1 - z[0]])  # the field of (x − 1)(y − 2)
+        >>> course.run(course.extragradient(rotation, np.zeros(2), step=0.5), 200).last.z.round(3)
+        array([1., 2.])
     """
     while True:
         ahead = C.project(z - step * F(z))
@@ -52,6 +63,12 @@ def optimistic_gradient(
     """Solve a monotone problem at one call of F a step: look ahead with the last.
 
     With no constraint the look-ahead points w obey wₖ₊₁ = wₖ − step·(2F(wₖ) − F(wₖ₋₁)).
+
+    Args:
+        F: the operator, a function of z, such as `field(f)` for a saddle function f.
+        z: the starting point: an array, or a `Pair`. The iterates have the fields z and ahead.
+        step: the step size η.
+        C: the feasible set, with its projection `C.project(v)`. By default there is no constraint.
 
     Assumes: F is monotone and L-Lipschitz, and step ≤ 1/(2L).
     Guarantee: `optimistic_gradient` for the `averaged` look-ahead points.
@@ -71,6 +88,12 @@ def mirror_prox(
     F: Operator, h: MirrorMap, z: Point, *, step: Positive
 ) -> Iterator[LookAhead]:  # fmt: skip
     """Solve a monotone problem over h's set by extragradient made of mirror steps.
+
+    Args:
+        F: the operator, a function of z, such as `field(f)` for a saddle function f.
+        h: the mirror map, which sets both the geometry and the feasible set.
+        z: the starting point: an array, or a `Pair`. The iterates have the fields z and ahead.
+        step: the step size η.
 
     Assumes: h is 1-strongly convex in a norm, F is monotone and L-Lipschitz from it to its dual, and step ≤ 1/L.
     Guarantee: `mirror_prox` for the `averaged` look-ahead points.

@@ -21,7 +21,14 @@ MOST_INNER_STEPS = 1000
 
 @dataclass(frozen=True)
 class Augmented:
-    """The augmented Lagrangian in x: f + ν'h + ρ‖h‖²/2 + (‖(λ + ρg)₊‖² − ‖λ‖²)/(2ρ), with ρ the penalty."""
+    """The augmented Lagrangian in x: f + ν'h + ρ‖h‖²/2 + (‖(λ + ρg)₊‖² − ‖λ‖²)/(2ρ), with ρ the penalty.
+
+    Args:
+        problem: the constrained problem: a `NonlinearProgram` or a `QuadraticProgram`.
+        lam: the multipliers λ of the inequalities.
+        nu: the multipliers ν of the equalities.
+        penalty: the weight ρ of the squared violation of the constraints.
+    """
 
     problem: Program
     lam: Array
@@ -54,11 +61,22 @@ def augmented_lagrangian(
 
     Stop it by `kkt_residuals`. If the problem is infeasible, the multipliers grow without end.
 
+    Args:
+        problem: the constrained problem: a `NonlinearProgram` or a `QuadraticProgram`.
+        x: the starting point, which need not be feasible. The iterates have the fields x, lam and nu.
+        penalty: the weight ρ of the squared violation of the constraints.
+
     Assumes: the problem is smooth and convex, with a KKT point. Without convexity: the start is near a
         regular minimizer that meets the second-order conditions, and the penalty is large enough.
     Guarantee: `augmented_lagrangian`. The penalty need not grow.
     Origin: Hestenes (1969); Powell (1969); Rockafellar (1973) for inequalities.
     Lecture: s4.
+
+    Example:
+        >>> problem = course.QuadraticProgram([0, 0], Q=np.eye(2), A=[[1, 1]], b=[2])
+        >>> point = course.run(course.augmented_lagrangian(problem, np.zeros(2), penalty=10.0), 10).last
+        >>> point.x.round(6), point.nu.round(6)
+        (array([1., 1.]), array([-1.]))
     """
     lam, nu = map(np.zeros_like, problem.constraints(x))
     while True:
@@ -75,6 +93,11 @@ def quadratic_penalty(
     """Minimize f subject to g ≤ 0 and h = 0 by charging ρ/2 times the squared violation, with ρ growing tenfold.
 
     It ends as "stalled" once ρ is so large that rounding spoils the multipliers ρg₊ and ρh.
+
+    Args:
+        problem: the constrained problem: a `NonlinearProgram` or a `QuadraticProgram`.
+        x: the starting point, which need not be feasible. The iterates have the fields x, lam and nu.
+        penalty: the first weight ρ of the squared violation of the constraints.
 
     Assumes: the problem is smooth and convex, with a KKT point.
     Guarantee: the violation is at most 2‖(λ*, ν*)‖/ρ, while the subproblem's condition number grows like ρ.

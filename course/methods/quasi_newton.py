@@ -29,6 +29,11 @@ def check_two_points(x: Array, previous: Array) -> None:
 def secant(f: Smooth, x: Array, previous: Array) -> Ending[Array]:
     """Solve f′ = 0 in one variable by Newton steps, with f″ taken from the last two slopes.
 
+    Args:
+        f: the function of one variable, with its derivative `f.grad(x)`.
+        x: the starting point.
+        previous: a second point near x, which gives the first estimate of f″.
+
     Assumes: f‴ is continuous, f″ ≠ 0 at the solution, and x and `previous` are distinct points near it.
     Guarantee: each error is about |f‴/2f″| times the product of the last two, so the order is (1 + √5)/2.
     Origin: the ancient rule of double false position, repeated.
@@ -49,6 +54,11 @@ def barzilai_borwein(f: Smooth, x: Array, *, step: Positive) -> Iterator[Array]:
 
     `step` is only the first size. f may rise on the way. Where s'y ≤ 0 the last size is kept.
 
+    Args:
+        f: the function to minimize. The method calls its gradient, `f.grad(x)`.
+        x: the starting point.
+        step: the size of the first step.
+
     Assumes: f is a strictly convex quadratic. On other functions it often works, but can diverge.
     Guarantee: it converges R-linearly. In one variable it is the secant method.
     Origin: Barzilai and Borwein (1988); convergence by Raydan (1993) and Dai and Liao (2002).
@@ -66,7 +76,13 @@ def barzilai_borwein(f: Smooth, x: Array, *, step: Positive) -> Iterator[Array]:
 
 
 def bfgs_update(H: Array, s: Array, y: Array) -> Array:
-    """(I − sy'/s'y) H (I − ys'/s'y) + ss'/s'y: it maps y to s, and stays positive definite if s'y > 0."""
+    """(I − sy'/s'y) H (I − ys'/s'y) + ss'/s'y: it maps y to s, and stays positive definite if s'y > 0.
+
+    Args:
+        H: the present estimate of the inverse Hessian.
+        s: the step that was just taken.
+        y: the change in the gradient over that step.
+    """
     u = s / (s @ y)
     H = H - np.outer(u, y @ H)
     return H - np.outer(H @ y - s, u)
@@ -77,6 +93,12 @@ def bfgs(f: Smooth, x: Array, *, c2: Fraction = 0.9) -> Ending[Array]:
     """Minimize f by Newton-like steps, with an inverse Hessian H that is learnt from gradients.
 
     c2 is Wolfe's curvature constant: a tiny one makes the line search exact.
+
+    Args:
+        f: the function to minimize. The method calls `f(x)` and `f.grad(x)`.
+        x: the starting point.
+        c2: Wolfe's curvature constant, between 0 and 1. A step must shrink the slope by this factor, so a tiny c2
+            makes the search exact.
 
     Assumes: f is smooth and strongly convex, with a Lipschitz Hessian. It also does well without convexity.
     Guarantee: Wolfe's conditions give s'y > 0, so H stays positive definite, and convergence is
@@ -97,7 +119,13 @@ def bfgs(f: Smooth, x: Array, *, c2: Fraction = 0.9) -> Ending[Array]:
 
 
 def two_loop(pairs: Sequence[tuple[Array, Array, Scalar]], g: Array) -> Array:
-    """Hg, where H is (s'y/y'y)·I for the newest of the (s, y, s'y), updated by BFGS with each in turn."""
+    """Hg, where H is (s'y/y'y)·I for the newest of the (s, y, s'y), updated by BFGS with each in turn.
+
+    Args:
+        pairs: the remembered triples (s, y, s'y), oldest first: a step, the change in the gradient, and their
+            product.
+        g: the vector to multiply, usually the gradient.
+    """
     if not pairs:  # nothing is known yet, so try a step of length 1
         return g / (float(np.linalg.norm(g)) or 1)
     weights = []
@@ -115,10 +143,20 @@ def two_loop(pairs: Sequence[tuple[Array, Array, Scalar]], g: Array) -> Array:
 def lbfgs(f: Smooth, x: Array, *, memory: Count = 10) -> Ending[Array]:
     """Minimize f by BFGS steps that remember only the last few pairs (s, y), and form no matrix.
 
+    Args:
+        f: the function to minimize. The method calls `f(x)` and `f.grad(x)`.
+        x: the starting point.
+        memory: the number of pairs (s, y) to remember.
+
     Assumes: f is smooth and strongly convex. It also does well without convexity.
     Guarantee: f falls at every step, to within rounding, and convergence is linear.
     Origin: Nocedal (1980); Liu and Nocedal (1989).
     Lecture: 23, s5.
+
+    Example:
+        >>> result = course.run(course.lbfgs(course.Rosenbrock(), [-1.2, 1.0]), 200)
+        >>> result.status, result.last.round(6)
+        ('converged', array([1., 1.]))
     """
     here = evaluate(f, x)
     pairs: deque[tuple[Array, Array, Scalar]] = deque(maxlen=memory)
@@ -135,6 +173,12 @@ def lbfgs(f: Smooth, x: Array, *, memory: Count = 10) -> Ending[Array]:
 @checked
 def nonlinear_cg(f: Smooth, x: Array, *, c2: Fraction = 0.1) -> Ending[Array]:
     """Minimize f along directions that add a multiple β of the last one to the negative gradient.
+
+    Args:
+        f: the function to minimize. The method calls `f(x)` and `f.grad(x)`.
+        x: the starting point.
+        c2: Wolfe's curvature constant, between 0 and 1. A step must shrink the slope by this factor, so a tiny c2
+            makes the search exact.
 
     Assumes: f is smooth and bounded below.
     Guarantee: f falls at every step, to within rounding. On a quadratic, with exact searches (a tiny c2),

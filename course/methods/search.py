@@ -57,10 +57,20 @@ def check_interval(low: float, high: float) -> None:
 def golden_section(f: Function, low: float, high: float) -> Ending[Section]:
     """Minimize f on an interval, cutting it by the golden ratio for each new value.
 
+    Args:
+        f: the function to minimize, which takes one number.
+        low: the left end of an interval that holds the minimizer.
+        high: the right end of that interval.
+
     Assumes: f takes a number, and strictly falls and then rises on [low, high].
     Guarantee: `golden_section`.
     Origin: Kiefer (1953).
     Lecture: 21.
+
+    Example:
+        >>> result = course.run(course.golden_section(lambda t: (t - 2) ** 2, 0, 5), 40)
+        >>> round(result.last.x, 6)
+        2.0
     """
     x = low + GOLDEN * (high - low)
     value = height(f, x)
@@ -84,6 +94,12 @@ def compass_search(
     """Minimize f by trying a step along each axis, and halving it when all fail.
 
     A poll takes the first of its 2d points that lowers f by more than c·step².
+
+    Args:
+        f: the function to minimize. Only its values are used.
+        x: the starting point.
+        step: the length of the first poll's steps.
+        c: the constant of sufficient decrease: a point must lower f by more than c·step².
 
     Assumes: f is L-smooth and bounded below.
     Guarantee: `compass_failed_poll`.
@@ -109,6 +125,13 @@ def random_directions(
 ) -> Iterator[Array]:
     """Minimize f by steps along Gaussian directions, with slopes from two values each.
 
+    Args:
+        f: the function to minimize. Only its values are used.
+        x: the starting point.
+        step: the step size. The theorems use 1/((d + 2)L), in d dimensions.
+        rng: the source of random draws, such as `np.random.default_rng(0)`.
+        width: the distance from x, as a multiple of the random direction, at which the two values are taken.
+
     Assumes: f is L-smooth, and `width` is small enough for a difference to give the slope.
     Guarantee: `random_directions`, `random_directions_nonconvex`.
     Origin: Nesterov and Spokoiny (2017).
@@ -128,6 +151,13 @@ def spsa(
     """Minimize a noisy f from two values a step, moving every coordinate by ±width.
 
     `step` and `width` are numbers or functions of k.
+
+    Args:
+        f: the function to minimize. Only its values are used.
+        x: the starting point.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
+        width: how far each coordinate is moved to take the two values: a number, or a function of k.
+        rng: the source of random draws, such as `np.random.default_rng(0)`.
 
     Assumes: f is smooth. With noisy values both schedules fall to 0, Σ step = ∞ and Σ (step/width)² < ∞.
     Guarantee: `spsa` for exact values; with noise, convergence to a stationary point if the iterates stay bounded.
@@ -180,6 +210,11 @@ def nelder_mead(f: Function, x: Array, *, edges: Array = 1.0) -> Iterator[Amoeba
     """Minimize f by moving the worst vertex of a simplex through the opposite face.
 
     The first simplex runs from x along each axis by `edges`, or by the rows of `edges` if that is a matrix.
+
+    Args:
+        f: the function to minimize. Only its values are used.
+        x: the starting point.
+        edges: the first simplex's edges: one length, a length for each axis, or a matrix with an edge in each row.
 
     Assumes: nothing.
     Guarantee: the best value never rises. It can converge to a point that is not stationary, even for a convex f.

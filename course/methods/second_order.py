@@ -43,6 +43,10 @@ def pure_newton(f: TwiceSmooth, x: Array) -> Iterator[Array]:
 
     Nothing guards the step: from a far start it can diverge, or find a saddle or a maximum.
 
+    Args:
+        f: the function to minimize, with its gradient `f.grad(x)` and its Hessian `f.hess(x)`.
+        x: the starting point.
+
     Assumes: the Hessian is M-Lipschitz and at least μI, and the start is within 2μ/M of the minimizer.
     Guarantee: `newton_quadratic`.
     Origin: Newton (1669), Raphson (1690) and Simpson (1740).
@@ -54,7 +58,12 @@ def pure_newton(f: TwiceSmooth, x: Array) -> Iterator[Array]:
 
 
 def newton_decrement(f: TwiceSmooth, x: Array) -> Scalar:
-    """λ = √(g'H⁻¹g) for a convex f. The quadratic model promises a fall of λ²/2."""
+    """λ = √(g'H⁻¹g) for a convex f. The quadratic model promises a fall of λ²/2.
+
+    Args:
+        f: the function to minimize, with its gradient `f.grad(x)` and its Hessian `f.hess(x)`.
+        x: the point at which to measure.
+    """
     g = f.grad(x)
     return np.sqrt(np.vdot(g, solve(f.hess(x), g)))
 
@@ -62,6 +71,10 @@ def newton_decrement(f: TwiceSmooth, x: Array) -> Scalar:
 @checked
 def damped_newton(f: TwiceSmooth, x: Array) -> Iterator[Array]:
     """Minimize a self-concordant f by Newton steps of size 1/(1 + λ), with λ the Newton decrement.
+
+    Args:
+        f: the function to minimize, with its gradient `f.grad(x)` and its Hessian `f.hess(x)`.
+        x: the starting point.
 
     Assumes: f is self-concordant, with a positive definite Hessian, and x is in its domain.
     Guarantee: each step lowers f by at least λ − log(1 + λ), and the next decrement is at most 2λ².
@@ -76,7 +89,12 @@ def damped_newton(f: TwiceSmooth, x: Array) -> Iterator[Array]:
 
 
 def modified_solve(H: Array, g: Array) -> Array:
-    """H⁻¹g, after turning H's negative curvatures positive and lifting those that vanish."""
+    """H⁻¹g, after turning H's negative curvatures positive and lifting those that vanish.
+
+    Args:
+        H: the Hessian, a symmetric matrix.
+        g: the gradient.
+    """
     eps, flat = float(np.finfo(g.dtype).eps), g.ravel()
     H = H + np.diag(eps * abs(flat))  # keeps the step finite where f is a straight line
     scale = np.sqrt(abs(np.diag(H)))  # so that "vanish" does not depend on units
@@ -102,11 +120,21 @@ def newton(f: TwiceSmooth, x: Array) -> Ending[Array]:
 
     It stops when it finds no better point, and `why_stopped` gives the status.
 
+    Args:
+        f: the function to minimize. The method calls `f(x)`, `f.grad(x)` and `f.hess(x)`.
+        x: the starting point.
+
     Assumes: f is twice differentiable and bounded below; it need not be convex.
     Guarantee: f falls at every step, to within rounding. Near a minimizer with a positive definite
         Hessian the steps are pure Newton steps, and `newton_quadratic` holds.
     Origin: Newton and Raphson, with Armijo's search (1966) and Greenstadt's modification (1967).
     Lecture: 22.
+
+    Example:
+        >>> f = course.Formula(lambda x: np.sum(np.exp(x) - 2 * x), lambda x: np.exp(x) - 2, lambda x: np.diag(np.exp(x)))
+        >>> result = course.run(course.newton(f, [0.0]), 50)
+        >>> result.status, result.last.round(6)  # ln 2
+        ('converged', array([0.693147]))
     """
     value = f(x)
     while True:
@@ -123,6 +151,10 @@ def newton(f: TwiceSmooth, x: Array) -> Ending[Array]:
 def irls(f: Logistic, x: Array) -> Iterator[Array]:
     """Fit a logistic regression by solving one weighted least-squares problem a step.
 
+    Args:
+        f: the `Logistic` loss to minimize.
+        x: the starting weights.
+
     Assumes: f is a `Logistic`, and the start is near its minimizer (zero usually is).
     Guarantee: the iterates are those of pure Newton, so `newton_quadratic` holds.
     Origin: Fisher's scoring (1935); Nelder and Wedderburn (1972).
@@ -138,7 +170,13 @@ def irls(f: Logistic, x: Array) -> Iterator[Array]:
 
 
 def truncated_cg(product: Callable[[Array], Array], g: Array, accuracy: float) -> Array:
-    """Conjugate gradients on Hd = −g, until ‖Hd + g‖ ≤ accuracy·‖g‖ or curvature is not positive."""
+    """Conjugate gradients on Hd = −g, until ‖Hd + g‖ ≤ accuracy·‖g‖ or curvature is not positive.
+
+    Args:
+        product: a function that returns the Hessian H times a vector.
+        g: the gradient.
+        accuracy: the size of the residual at which to stop, as a share of the gradient's norm.
+    """
     d, r, p, size = np.zeros_like(g), -g, -g, np.vdot(g, g)
     enough = accuracy**2 * size
     for _ in range(10 * g.size):
@@ -165,6 +203,10 @@ def hessian_product(f: HessianFree | TwiceSmooth, x: Array) -> Callable[[Array],
 def newton_cg(f: HessianFree | TwiceSmooth, x: Array) -> Ending[Array]:
     """Minimize f by Newton steps that conjugate gradients find roughly, from Hessian-vector products.
 
+    Args:
+        f: the function to minimize, with `f(x)`, `f.grad(x)`, and either `f.hessian_product(x)` or `f.hess(x)`.
+        x: the starting point.
+
     Assumes: f is twice differentiable and bounded below. Without `f.hessian_product`, `f.hess` is used.
     Guarantee: f falls at every step, to within rounding. Near a minimizer with a positive definite,
         Lipschitz Hessian, convergence has order 3/2.
@@ -184,7 +226,13 @@ def newton_cg(f: HessianFree | TwiceSmooth, x: Array) -> Ending[Array]:
 
 
 def cubic_step(H: Array, g: Array, M: float) -> Array:
-    """The global minimizer of g's + s'Hs/2 + M‖s‖³/6, whether or not H is definite."""
+    """The global minimizer of g's + s'Hs/2 + M‖s‖³/6, whether or not H is definite.
+
+    Args:
+        H: the Hessian, a symmetric matrix.
+        g: the gradient.
+        M: the Lipschitz constant of the Hessian, or an upper bound on it.
+    """
     # It solves (H + σI)s = −g with σ = M‖s‖/2 and H + σI ⪰ 0, so bisect on σ.
     curvatures, V = np.linalg.eigh(H)
     curvatures = to_host(curvatures).astype(float)
@@ -206,6 +254,11 @@ def cubic_step(H: Array, g: Array, M: float) -> Array:
 @checked
 def cubic_newton(f: TwiceSmooth, x: Array, *, M: Positive) -> Iterator[Array]:
     """Minimize f by steps to the minimizer of its quadratic model plus M‖step‖³/6, an upper bound on f.
+
+    Args:
+        f: the function to minimize, with its gradient `f.grad(x)` and its Hessian `f.hess(x)`.
+        x: the starting point.
+        M: the Lipschitz constant of the Hessian, or an upper bound on it.
 
     Assumes: the Hessian is M-Lipschitz; f need not be convex.
     Guarantee: `cubic_newton`, `cubic_newton_nonconvex`. It leaves a saddle that has negative curvature.

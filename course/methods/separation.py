@@ -23,10 +23,21 @@ def perceptron(
 
     Iterate k is w after k updates, which is what the theorem counts.
 
+    Args:
+        X: the data, with one sample in each row.
+        y: the labels, each −1 or +1.
+        w: the starting weights. The theorems start from zero.
+        threshold: the margin δ that a sample must exceed, or it counts as a mistake.
+
     Assumes: some hyperplane through the origin separates the classes strictly.
     Guarantee: `perceptron`, `perceptron_norm`.
     Origin: Rosenblatt (1958); the bound is Block's and Novikoff's (1962).
     Lecture: 00.
+
+    Example:
+        >>> result = course.run(course.perceptron([[2, 1], [1, 3]], [1, -1], np.zeros(2)), 100)
+        >>> result.status, result.last
+        ('converged', array([ 4., -3.]))
     """
     Z = signed_rows(X, y, w)  # each sample times its label
     yield w
@@ -47,6 +58,12 @@ def relaxed_projection(
     """Solve yᵢaᵢ'w ≥ 1 for all i by moving toward the farthest half-space.
 
     A move with relax = 1 lands on the boundary, and one with relax = 2 reflects in it.
+
+    Args:
+        X: the data, with one sample in each row.
+        y: the labels, each −1 or +1.
+        w: the starting weights. The theorems start from zero.
+        relax: the length of a move, as a multiple of the distance to the half-space. It is above 0 and at most 2.
 
     Assumes: some hyperplane through the origin separates the classes strictly.
     Guarantee: `relaxed_projection`, `relaxed_projection_mistakes`.

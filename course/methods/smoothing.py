@@ -30,10 +30,20 @@ def nesterov_smoothing(f: Smoothable, x: Array, *, width: Positive) -> Iterator[
     The momentum is FISTA's, whose bound holds against any point, and so against f's minimizer, which need
     not minimize the smoothing.
 
+    Args:
+        f: the nonsmooth function to minimize, whose `f.smoothed(width)` is a smooth function with a constant `L`.
+        x: the starting point.
+        width: the width w of the smoothing. A smaller one is more accurate, and makes the steps shorter.
+
     Assumes: f is convex, and has a smoothing f_w with f_w ≤ f ≤ f_w + wD that is (a²/w)-smooth.
     Guarantee: `nesterov_smoothing`, and `smoothing_tuned` when the width suits the number of steps.
     Origin: Nesterov (2005).
     Lecture: 11.
+
+    Example:
+        >>> f = course.AbsoluteDeviations(np.ones((3, 1)), [1.0, 2.0, 9.0])  # least at the median
+        >>> course.run(course.nesterov_smoothing(f, [0.0], width=0.1), 200).last.round(3)
+        array([2.])
     """
     smooth = f.smoothed(width)
     return fista(smooth, Box(), x, step=1 / smooth.L)
@@ -44,6 +54,11 @@ def shrinking_smoothing(f: Smoothable, x: Array, *, width: Positive) -> Iterator
     """Minimize a nonsmooth f by accelerated steps, the k-th on a smoothing of width/k.
 
     No budget has to be fixed in advance, and the gap goes to zero; the price is a logarithm.
+
+    Args:
+        f: the nonsmooth function to minimize, whose `f.smoothed(width)` is a smooth function with a constant `L`.
+        x: the starting point.
+        width: the width of the first step's smoothing.
 
     Assumes: f is convex, and has a smoothing f_w with f_w ≤ f ≤ f_w + wD that is (a²/w)-smooth.
     Guarantee: `shrinking_smoothing`.

@@ -40,10 +40,22 @@ def softmax_coordinate_descent(
 
     A block's features share no sample, so moving their weights for one class at once is the same as in turn.
 
+    Args:
+        f: the `SoftmaxRegression` to fit, whose features are all 0 or 1.
+        x: the starting weights, with a row for each feature and a column for each class.
+        blocks: slices that divide the features into groups, such as the one-hot columns of each categorical
+            variable.
+
     Assumes: features are 0 or 1, and in each block of them a sample has at most one 1.
     Guarantee: every step lowers f, since along a coordinate |f‴| ≤ f″.
     Origin: sequential iterative scaling (Goodman, 2002), with a step from Bach's bound on f‴ (2010).
     Lecture: s5.
+
+    Example:
+        >>> f = course.SoftmaxRegression(np.ones((4, 1)), np.array([0, 0, 0, 1]))
+        >>> method = course.softmax_coordinate_descent(f, np.zeros((1, 2)), blocks=[slice(0, 1)])
+        >>> course.softmax(course.run(method, 20).last).round(3)  # the classes' frequencies
+        array([[0.75, 0.25]])
     """
     parts = indicator_blocks(f.X, blocks, x)
     while True:

@@ -49,6 +49,12 @@ def douglas_rachford(
 
     z starts at the given point. It is x and y that tend to a minimizer; z in general does not.
 
+    Args:
+        f: the first term, with its proximal map `f.prox(v, step)`.
+        g: the second term, with its proximal map `g.prox(v, step)`.
+        x: the starting point.
+        step: the step size of both proximal maps.
+
     Assumes: f and g are closed and convex, and 0 ∈ ∂f(x) + ∂g(x) for some x. Any step will do.
     Guarantee: `douglas_rachford`, `douglas_rachford_sharp`, `douglas_rachford_strongly_convex`.
     Origin: Douglas and Rachford (1956); Lions and Mercier (1979).
@@ -67,6 +73,12 @@ def peaceman_rachford(
     f: Proximable, g: Proximable, x: Array, *, step: Positive
 ) -> Iterator[Splitting]:  # fmt: skip
     """Minimize f + g by reflecting z through each prox in turn, and going all the way.
+
+    Args:
+        f: the first term, with its proximal map `f.prox(v, step)`.
+        g: the second term, with its proximal map `g.prox(v, step)`.
+        x: the starting point.
+        step: the step size of both proximal maps.
 
     Assumes: f is μ-strongly convex and L-smooth, and g is closed and convex. With convexity alone it can
         circle for ever.
@@ -88,11 +100,22 @@ def admm(f: Proximable, g: Proximable, x: Array, *, step: Positive) -> Iterator[
 
     The penalty ρ of the augmented Lagrangian is 1/step, and the multiplier is u/step.
 
+    Args:
+        f: the first term, with its proximal map `f.prox(v, step)`.
+        g: the second term, with its proximal map `g.prox(v, step)`.
+        x: the starting point.
+        step: the step size of both proximal maps.
+
     Assumes: f and g are closed and convex, and 0 ∈ ∂f(x) + ∂g(x) for some x. Any step will do.
     Guarantee: from the first step on, z + u is the driving point of Douglas-Rachford on g and f, and so obeys
         `douglas_rachford`.
     Origin: Glowinski and Marrocco (1975); Gabay and Mercier (1976).
     Lecture: 17.
+
+    Example:
+        >>> f, g = course.Quadratic(np.eye(2), [3.0, 0.5]), course.L1(1.0)
+        >>> course.run(course.admm(f, g, np.zeros(2), step=1.0), 50).last.z.round(3)
+        array([2., 0.])
     """
     z, u = x, np.zeros_like(x)
     while True:
@@ -110,6 +133,15 @@ def primal_dual_hybrid_gradient(
     """Find a saddle point of f(x) + ⟨Ax, y⟩ − h(y), using A only in products.
 
     To minimize f(x) + g(Ax), pass h = `Conjugate(g)`.
+
+    Args:
+        f: the term in x, with its proximal map `f.prox(v, step)`.
+        h: the term in y, with its proximal map `h.prox(v, step)`.
+        A: the matrix that couples x and y: dense, sparse, or any object that supports `A @ x` and `A.T @ y`.
+        x: the primal starting point.
+        y: the dual starting point, with an entry for each row of A.
+        step: the step size τ for x.
+        dual_step: the step size σ for y.
 
     Assumes: f and h are closed and convex, a saddle point exists, and step·dual_step·‖A‖² < 1.
     Guarantee: `primal_dual_hybrid_gradient`.
@@ -130,6 +162,16 @@ def accelerated_primal_dual(
     """Find a saddle point of f(x) + ⟨Ax, y⟩ − h(y) when f is strongly convex.
 
     As x settles, its step shrinks and the dual step grows.
+
+    Args:
+        f: the strongly convex term in x, with its proximal map `f.prox(v, step)`.
+        h: the term in y, with its proximal map `h.prox(v, step)`.
+        A: the matrix that couples x and y: dense, sparse, or any object that supports `A @ x` and `A.T @ y`.
+        x: the primal starting point.
+        y: the dual starting point, with an entry for each row of A.
+        step: the first step size τ₀ for x.
+        dual_step: the first step size σ₀ for y.
+        mu: f's constant of strong convexity μ, or a lower bound on it.
 
     Assumes: f is μ-strongly convex, h is closed and convex, a saddle point exists, and
         step·dual_step·‖A‖² ≤ 1.

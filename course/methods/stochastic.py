@@ -19,10 +19,21 @@ def sgd(f: Smooth, x: Array, *, step: Schedule) -> Iterator[Array]:
 
     `step` is a number or a function of k. Wrap the stream in `averaged` for the mean iterate.
 
+    Args:
+        f: the function to minimize, whose `f.grad(x)` may be a random estimate, as a `Minibatch` gives.
+        x: the starting point.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
+
     Assumes: f is convex, and each call of f.grad is an independent, unbiased estimate, as from `Minibatch`.
     Guarantee: `sgd_averaged`, `sgd_averaged_any_step`, `sgd_constant_step`, `sgd_decaying_step`.
     Origin: Robbins and Monro (1951).
     Lecture: 18.
+
+    Example:
+        >>> X = np.array([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
+        >>> noisy = course.Minibatch(course.Logistic(X, [1, -1, 1], ridge=0.5), 1, np.random.default_rng(0))
+        >>> course.run(course.sgd(noisy, np.zeros(2), step=lambda k: 2 / (k + 4)), 5000).last.round(1)
+        array([ 0.5, -0.1])
     """
     for k in count():
         yield x
@@ -34,6 +45,12 @@ def sgd_momentum(
     f: Smooth, x: Array, *, step: Schedule, momentum: Decay = 0.9
 ) -> Iterator[Array]:  # fmt: skip
     """Minimize f by steps against a decaying sum of past gradient estimates.
+
+    Args:
+        f: the function to minimize, whose `f.grad(x)` may be a random estimate, as a `Minibatch` gives.
+        x: the starting point.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
+        momentum: the factor, at least 0 and below 1, by which the sum of past gradients decays at each step.
 
     Assumes: f is smooth, and f.grad is unbiased.
     Guarantee: none better than SGD's. With a small step it has the noise floor of SGD at step/(1 − momentum).
@@ -52,6 +69,12 @@ def adagrad(
     f: Smooth, x: Array, *, step: Positive, eps: Positive = 1e-12
 ) -> Iterator[Array]:  # fmt: skip
     """Minimize f with a step for each coordinate, shrunk by the gradients it has seen.
+
+    Args:
+        f: the function to minimize, whose `f.grad(x)` may be a random estimate, as a `Minibatch` gives.
+        x: the starting point.
+        step: the step size η, which is also how far each coordinate moves at its first step.
+        eps: a tiny number that is added to the divisor, so that it is never zero.
 
     Assumes: f is convex, and f.grad is unbiased.
     Guarantee: `adagrad`.
@@ -73,6 +96,14 @@ def adam(
 ) -> Iterator[Array]:  # fmt: skip
     """Minimize f by a running mean of gradients over their running root mean square.
 
+    Args:
+        f: the function to minimize, whose `f.grad(x)` may be a random estimate, as a `Minibatch` gives.
+        x: the starting point.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
+        beta1: the factor by which the running mean of the gradients decays at each step.
+        beta2: the factor by which the running mean of their squares decays at each step.
+        eps: a tiny number that is added to the divisor, so that it is never zero.
+
     Assumes: f.grad is unbiased.
     Guarantee: none for fixed beta1 and beta2: it can move away from the minimizer of a convex f.
     Origin: Kingma and Ba (2015); the counterexample is by Reddi, Kale and Kumar (2018).
@@ -90,5 +121,10 @@ def adam(
 
 @checked
 def cosine_decay(step: NonNegative, steps: Count) -> Callable[[int], float]:
-    """The schedule that falls from `step` to zero along half a cosine, in `steps` steps."""
+    """The schedule that falls from `step` to zero along half a cosine, in `steps` steps.
+
+    Args:
+        step: the step size at k = 0.
+        steps: the number of steps after which the step size is zero.
+    """
     return lambda k: step * (1 + cos(pi * min(k / steps, 1))) / 2

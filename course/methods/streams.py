@@ -30,11 +30,19 @@ def averaged(
     it is iterate k itself, so `weight=lambda k: k >= 100` starts the mean at iterate 100. When the method
     stops, so does the mean, with the method's status. That status describes the last iterate, not the mean.
 
+    Args:
+        method: a method that has been called, such as `sgd(f, x, step=0.1)`.
+        weight: the weight of iterate k in the mean, as a function of k. By default all count equally.
+
     Assumes: no weight is negative.
     Guarantee: by Jensen's inequality, a convex function at the mean is at most the mean of its values. It
         removes a cycle: `average_of_cycle`.
     Origin: Bruck (1977), Nemirovski and Yudin (1978); Ruppert (1988), Polyak and Juditsky (1992).
     Lecture: 05, 15, 18.
+
+    Example:
+        >>> course.iterates(course.averaged(iter([1.0, 3.0, 8.0])), 2)
+        array([1., 2., 4.])
     """
     stream, total, mean = Stream(method), 0.0, None
     for k, x in enumerate(stream):
@@ -48,6 +56,10 @@ def averaged(
 @checked
 def exponentially_averaged(method: Iterator[T], *, decay: Fraction) -> Ending[T]:
     """Follow a method with a mean that remembers about 1/(1 − decay) iterates.
+
+    Args:
+        method: a method that has been called, such as `sgd(f, x, step=0.1)`.
+        decay: the share, between 0 and 1, of the old mean that each step keeps.
 
     Assumes: nothing.
     Guarantee: it shrinks a cycle by a fixed factor, and does not remove it: `exponential_average_of_cycle`.
@@ -63,7 +75,12 @@ def exponentially_averaged(method: Iterator[T], *, decay: Fraction) -> Ending[T]
 
 @checked
 def every(steps: Count, method: Iterator[T]) -> Ending[T]:
-    """Iterates 0, steps, 2·steps, ... of a method, such as one an epoch; and its last, if it stops."""
+    """Iterates 0, steps, 2·steps, ... of a method, such as one an epoch; and its last, if it stops.
+
+    Args:
+        steps: the number of the method's steps between one iterate that is yielded and the next.
+        method: a method that has been called, such as `sgd(f, x, step=0.1)`.
+    """
     stream = Stream(method)
     unseen: list[T] = []
     for k, x in enumerate(stream):

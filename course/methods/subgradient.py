@@ -26,6 +26,12 @@ def projected_subgradient(
 
     The step is a number or a function of k = 0, 1, ... For no constraint, pass `Box()`.
 
+    Args:
+        f: the convex function to minimize, with a subgradient `f.subgrad(x)`.
+        C: the feasible set, with its projection `C.project(v)`, such as `Box(0, 1)` or `Simplex()`.
+        x: the starting point, which must lie in C.
+        step: the step size: one number, or a function that gives it for each k = 0, 1, ...
+
     Assumes: f is convex with subgradients of norm at most G on C, which is closed and
         convex and holds the start.
     Guarantee: `subgradient`, `subgradient_fixed_step`, `subgradient_decaying_step`,
@@ -45,11 +51,24 @@ def polyak_subgradient(
 ) -> Ending[Array]:  # fmt: skip
     """Minimize f over a set by stepping to where its tangent meets the optimum.
 
+    Args:
+        f: the convex function to minimize. The method calls `f(x)` and `f.subgrad(x)`.
+        C: the feasible set, with its projection `C.project(v)`, such as `Box(0, 1)` or `Simplex()`.
+        x: the starting point, which must lie in C.
+        optimum: the least value of f on C, which must be known. If f falls well below it, the run ends as
+            "stalled".
+
     Assumes: f is convex with subgradients of norm at most G on C, which is closed and
         convex and holds the start; `optimum` is the least value of f on C.
     Guarantee: `polyak_subgradient`. No step moves away from any minimizer.
     Origin: Polyak (1969).
     Lecture: 05.
+
+    Example:
+        >>> f = course.Formula(lambda x: abs(x - 2).sum(), subgrad=lambda x: np.sign(x - 2))
+        >>> result = course.run(course.polyak_subgradient(f, course.Box(), [5.0], optimum=0), 10)
+        >>> result.status, result.last
+        ('converged', array([2.]))
     """
     while True:
         yield x
@@ -72,6 +91,12 @@ def pegasos(
     """Train an SVM by projected subgradient steps of size 1/(λt) on random samples.
 
     It yields once a pass, which is n // batch steps.
+
+    Args:
+        f: the SVM's objective, a `Hinge` with a positive ridge.
+        x: the starting weights.
+        rng: the source of random draws, such as `np.random.default_rng(0)`.
+        batch: the number of samples in each step.
 
     Assumes: the ridge λ is positive; the minimizer then lies within 1/√λ of zero.
     Guarantee: `pegasos`.

@@ -22,6 +22,15 @@ def svrg(
     It yields the snapshots. Each is the mean of the `inner` points at which the epoch before it drew a
     gradient, and an epoch costs n + 2·inner·batch gradients of a term.
 
+    Args:
+        f: the mean of n terms, with `f.n`, `f.grad(x)` and `f.batch_grad(x, rows)`, such as a `Logistic`.
+        x: the starting point.
+        step: the step size. The theorem needs at most 1/(4·L_max), where L_max is the terms' largest smoothness
+            constant.
+        inner: the number of steps between snapshots.
+        rng: the source of random draws, such as `np.random.default_rng(0)`.
+        batch: the number of terms that each step draws.
+
     Assumes: each term is convex and L_max-smooth, and f is μ-strongly convex.
     Guarantee: `svrg`.
     Origin: Johnson and Zhang (2013).
@@ -46,10 +55,24 @@ def saga(
     A loss's gradient is a slope times its row, so the table holds one number a sample. Filling it costs one
     pass. The method yields once a pass, which is n // batch steps.
 
+    Args:
+        f: the loss of a linear model, such as a `Logistic`.
+        x: the starting point.
+        step: the step size. The theorem needs at most 1/(6·L_max), where L_max is the terms' largest smoothness
+            constant.
+        rng: the source of random draws, such as `np.random.default_rng(0)`.
+        batch: the number of terms that each step draws.
+
     Assumes: f is the loss of a linear model, its terms are convex and L_max-smooth, and it is μ-strongly convex.
     Guarantee: `saga`.
     Origin: Defazio, Bach and Lacoste-Julien (2014).
     Lecture: 19.
+
+    Example:
+        >>> f = course.Logistic([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]], [1, -1, 1], ridge=0.5)
+        >>> w = course.run(course.saga(f, np.zeros(2), step=0.1, rng=np.random.default_rng(0)), 300).last
+        >>> bool(np.linalg.norm(f.grad(w)) < 1e-10)
+        True
     """
     table = f.slopes(f.X @ x, slice(None))
     mean = f.X.T @ table / f.n

@@ -33,7 +33,12 @@ class Trial(NamedTuple):
 
 
 def evaluate(f: Smooth, x: Array) -> Evaluated:
-    """x with f's value and gradient, in one call if f offers `value_and_grad`."""
+    """x with f's value and gradient, in one call if f offers `value_and_grad`.
+
+    Args:
+        f: the function, with its gradient.
+        x: the point at which to evaluate it. The result has the fields x, value and grad.
+    """
     value, grad = f.value_and_grad(x) if hasattr(f, "value_and_grad") else (f(x), f.grad(x))
     return Evaluated(x, value, own_gradient(grad, x))
 
@@ -57,7 +62,16 @@ def interpolate(low: Trial, high: Trial, noise: float) -> float:
 def wolfe_search(
     f: Smooth, start: Evaluated, d: Array, *, step: float = 1.0, c2: float = 0.9
 ) -> Evaluated | None:
-    """A point along d where f has fallen enough and its slope has shrunk by c2; None if none is found."""
+    """A point along d where f has fallen enough and its slope has shrunk by c2; None if none is found.
+
+    Args:
+        f: the function to minimize, with its gradient.
+        start: the point from which to search, with its value and gradient, as `evaluate(f, x)` returns them.
+        d: the direction in which to search.
+        step: the first step size to try.
+        c2: Wolfe's curvature constant, between 0 and 1. A step must shrink the slope by this factor, so a tiny c2
+            makes the search exact.
+    """
     c1, precision = min(1e-4, c2 / 2), np.finfo(d.dtype)
     low = origin = Trial(0.0, float(start.value), float(np.vdot(start.grad, d)))
     if not -inf < origin.slope < -precision.tiny / precision.eps:
@@ -91,11 +105,24 @@ def line_search_descent(
     To climb a hill, give it −f. It stops at a direction along which f does not fall, as "converged" if x is a
     minimizer and as "stalled" if it is not.
 
+    Args:
+        f: the function to minimize. The method calls `f(x)` and `f.grad(x)`.
+        x: the starting point.
+        direction: a function of x and the gradient there, which returns the direction in which to search.
+        c2: Wolfe's curvature constant, between 0 and 1. A step must shrink the slope by this factor, so a tiny c2
+            makes the search exact.
+
     Assumes: f is L-smooth and bounded below, and each direction makes an angle θ with −∇f that stays
         below some fixed acute angle.
     Guarantee: Σ cos²θ ‖∇f‖² is finite (Zoutendijk), so the gradient tends to zero.
     Origin: Wolfe (1969); Zoutendijk (1970).
     Lecture: s5.
+
+    Example:
+        >>> f = course.Quadratic([[1.0, 0.0], [0.0, 4.0]], [1.0, 8.0])
+        >>> result = course.run(course.line_search_descent(f, np.zeros(2), lambda x, g: -g), 500)
+        >>> result.status, result.last.round(6)
+        ('converged', array([1., 2.]))
     """
     here = evaluate(f, x)
     while True:

@@ -15,14 +15,29 @@ MOST_NEWTON_STEPS = 200
 
 
 class Optimum(NamedTuple):
-    """A minimizer and the least value."""
+    """A minimizer and the least value.
+
+    Args:
+        x: a point at which the function is least.
+        value: the function's value there.
+    """
 
     x: Array
     value: float
 
 
 def reference_optimum(f: Any, x: Array) -> Optimum:
-    """The minimizer and least value of a smooth convex f, by Newton's method from x, checked by `why_stopped`."""
+    """The minimizer and least value of a smooth convex f, by Newton's method from x, checked by `why_stopped`.
+
+    Args:
+        f: the function, with `f(x)`, `f.grad(x)` and `f.hess(x)`.
+        x: the point from which Newton's method starts. Zero usually does.
+
+    Example:
+        >>> x, value = course.reference_optimum(course.Quadratic([[2, 0], [0, 4]], [2, -8]), np.zeros(2))
+        >>> x.round(6), round(value, 6)
+        (array([ 1., -2.]), -9.0)
+    """
     result = run(newton(f, x), MOST_NEWTON_STEPS)
     status = why_stopped(f, result.last) if result.status == Status.BUDGET else result.status
     if status != Status.CONVERGED:
@@ -36,7 +51,12 @@ def reference_optimum(f: Any, x: Array) -> Optimum:
 
 @checked
 def least_deviations(A: Array, b: Array) -> Optimum:
-    """The minimizer of ‖Ax − b‖₁/n by linear programming. Its value is the dual's, so no x does better."""
+    """The minimizer of ‖Ax − b‖₁/n by linear programming. Its value is the dual's, so no x does better.
+
+    Args:
+        A: the data, with one sample in each of its n rows.
+        b: the targets, one for each row.
+    """
     from scipy.optimize import linprog
 
     same_rows(A=A, b=b)

@@ -1,23 +1,40 @@
 """A theorem as a value, shared by the plot that draws it, the notebook that asserts it and the tests."""
 
 import inspect
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from course.bounds.plain_text import plain_text
 from course.core.arguments import number
 from course.core.arrays import to_host
 
 _constant = number("one number", lambda t: not np.isnan(t))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Theorem:
-    """`quantity ≤ formula` (both in TeX) for every k from `first` on, or ≥ if `lower`.
+    """A theorem that bounds a quantity at each step k. Call it with its constants to get a `Bound`.
 
-    Call it with its constants.
+    `help` on a theorem gives its statement and explains its constants. In a notebook it displays as mathematics.
+
+    Args:
+        quantity: what is bounded, in TeX.
+        formula: the bound, in TeX.
+        assumptions: the conditions under which the bound holds, in words.
+        function: the bound as a function of k and the constants, whose docstring explains each constant.
+        first: the first k at which the bound holds.
+        lower: whether the quantity is at least the formula, rather than at most.
+
+    Example:
+        >>> bound = course.bounds.gradient_descent(L=2, R=1)
+        >>> bound([1, 2, 4])
+        array([1.  , 0.5 , 0.25])
+        >>> bound.check([3.0, 0.8, 0.2])  # these gaps obey it, and reach 80% of it
+        0.8
     """
 
     quantity: str
@@ -27,13 +44,40 @@ class Theorem:
     first: int = 0
     lower: bool = False
 
+    def __post_init__(self) -> None:
+        """Give `help` and Jupyter's Shift-Tab this theorem's own text and constants, and not the class's."""
+        _, *constants = inspect.signature(self.function).parameters.values()
+        vars(self)["__signature__"] = inspect.Signature([p.replace(annotation=p.empty) for p in constants])
+        _, _, sections = (inspect.getdoc(self.function) or "").partition("\n\n")
+        when = f", for every k ≥ {self.first}" if self.first else ""
+        statement = f"{textwrap.fill(f'{self.assumptions} Then{when}:', 100, break_on_hyphens=False)}\n\n    {plain_text(self.inequality)}"
+        usage = f"`bounds.{self._usage}` is the bound: call it at any k, or `.check(values)` to test a run."
+        family = self.function.__globals__["__doc__"] or ""  # it defines the notation that its theorems share
+        paragraphs = [
+            statement,
+            textwrap.fill(" ".join(family.split()), 100),
+            textwrap.fill(usage, 100),
+            sections,
+        ]
+        vars(self).update(
+            __doc__="\n\n".join(paragraphs),
+            __name__=self.function.__name__,
+            __module__=self.function.__module__,
+        )
+
+    def __repr__(self) -> str:
+        return f"<theorem {self._usage}>"
+
+    @property
+    def _usage(self) -> str:
+        constants = inspect.signature(self).parameters
+        return f"{self.function.__name__}({', '.join(f'{name}=...' for name in constants)})"
+
     def __call__(self, *unnamed: Any, **constants: Any) -> "Bound":
-        signature = inspect.signature(self.function)
         try:
-            signature.bind(0, *unnamed, **constants)
+            inspect.signature(self).bind(*unnamed, **constants)
         except TypeError as error:
-            usage = ", ".join(f"{name}=..." for name in list(signature.parameters)[1:])
-            raise TypeError(f"{error}; the call is bounds.{self.function.__name__}({usage})") from None
+            raise TypeError(f"{error}; the call is bounds.{self._usage}") from None
         return Bound(self, {name: _constant(name, value) for name, value in constants.items()})
 
     @property
@@ -48,7 +92,12 @@ class Theorem:
 
 @dataclass(frozen=True)
 class Bound:
-    """A theorem with its constants filled in: a function of k."""
+    """A theorem with its constants filled in: a function of k.
+
+    Args:
+        theorem: the `Theorem`.
+        constants: the value of each of its constants, by name.
+    """
 
     theorem: Theorem
     constants: dict[str, float]
@@ -66,8 +115,11 @@ class Bound:
     def check(self, values: Any, *, k: Any = None, rounding: float = 1e-12) -> float:
         """Assert that entry k of `values` obeys the bound, and return how near it comes: 1 is tight.
 
-        `k` gives the step of each entry where that is not its position. Differences below `rounding` are
-        put down to floating point, and entries that small are left out of the ratio.
+        Args:
+            values: the bounded quantity at each step, such as a run's trace of gaps.
+            k: the step of each entry, where that is not its position.
+            rounding: differences below this are put down to floating point, and entries that small are left
+                out of the ratio.
         """
         values = np.asarray(to_host(values), dtype=float)
         k = np.arange(len(values)) if k is None else np.asarray(k)
@@ -88,7 +140,10 @@ class Bound:
 def theorem(
     quantity: str, formula: str, *, first: int = 0, lower: bool = False
 ) -> Callable[[Callable[..., Any]], Theorem]:
-    """Make a theorem from a function of k and constants, whose docstring states the assumptions."""
-    return lambda function: Theorem(
-        quantity, formula, " ".join((function.__doc__ or "").split()), function, first, lower
-    )
+    """Make a theorem from a function of k and constants. Its docstring's first paragraph is the assumptions."""
+
+    def make(function: Callable[..., Any]) -> Theorem:
+        assumptions, _, _ = (inspect.getdoc(function) or "").partition("\n\n")
+        return Theorem(quantity, formula, " ".join(assumptions.split()), function, first, lower)
+
+    return make

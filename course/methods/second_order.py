@@ -131,7 +131,8 @@ def newton(f: TwiceSmooth, x: Array) -> Ending[Array]:
     Lecture: 22.
 
     Example:
-        >>> f = course.Formula(lambda x: np.sum(np.exp(x) - 2 * x), lambda x: np.exp(x) - 2, lambda x: np.diag(np.exp(x)))
+        >>> value, grad = lambda x: np.sum(np.exp(x) - 2 * x), lambda x: np.exp(x) - 2
+        >>> f = course.Formula(value, grad=grad, hess=lambda x: np.diag(np.exp(x)))
         >>> result = course.run(course.newton(f, [0.0]), 50)
         >>> result.status, result.last.round(6)  # ln 2
         ('converged', array([0.693147]))

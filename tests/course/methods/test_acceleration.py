@@ -35,7 +35,8 @@ def gaps(method, f, least, steps):
 def test_nesterov_has_the_worst_case_of_taylor_hendrickx_and_glineur(k):
     worst = worst_gap(lambda f, x: course.nesterov(f, x, step=0.5), k, SmoothConvexFunction, L=2)
     assert worst == pytest.approx(2 * 2 / (k**2 + 5 * k + 6), rel=1e-4)
-    assert worst <= bounds.nesterov(L=2, R=1)(k)
+    # The theorem divides by (k + 1)² where the true worst case divides by (k + 2)(k + 3).
+    assert worst / bounds.nesterov(L=2, R=1)(k) == pytest.approx((k + 1) ** 2 / (k + 2) / (k + 3), rel=1e-4)
 
 
 def test_worst_case_of_fista_is_just_under_its_bound():

@@ -77,6 +77,15 @@ def test_sinkhorn_with_a_tiny_width_nears_the_linear_program():
     assert bounds.sinkhorn(spread=np.ptp(COST), width=0.003).check(smallest, k=range(1, 1502)) > 0.003
 
 
+def test_sinkhorn_s_bound_against_an_error_that_is_known_exactly():
+    # The second source costs Δ more, so the first plan's rows sum to softmax(0, −Δ/w), and miss a by tanh(Δ/2w).
+    half = np.array([0.5, 0.5])
+    plan = next(course.sinkhorn([[0, 0], [6, 6]], half, half, width=3)).plan
+    error = abs(plan.sum(axis=1) - half).sum()
+    assert error == pytest.approx(np.tanh(1))
+    assert bounds.sinkhorn(spread=6, width=3).check([error**2], k=[1]) == pytest.approx(np.tanh(1) ** 2 / 4)
+
+
 def test_sinkhorn_accepts_empty_bins():
     plan = course.run(course.sinkhorn(np.eye(3), [0.5, 0, 0.5], [0, 1, 0], width=0.1), 5).last.plan
     np.testing.assert_allclose(plan, np.outer([0.5, 0, 0.5], [0, 1, 0]))

@@ -10,6 +10,7 @@ SIGNS = {
     "sum": "Σ", "nabla": "∇", "infty": "∞", "in": "∈", "le": "≤", "leq": "≤", "ge": "≥", "lfloor": "⌊", "rfloor": "⌋",
     "ln": "ln", "sin": "sin", "min": "min", "max": "max", "left": "", "right": "", "|": "‖", ",": " ", " ": " ",
 }  # fmt: skip
+SYMBOLS = LETTERS | SIGNS
 GROUP = r"\{([^{}]*)\}"
 
 
@@ -30,7 +31,7 @@ def plain_text(tex: str) -> str:
     r"""For example, \frac{\mu}{2L} becomes (μ/(2L)), and x_k - x^\star becomes x_k - x*."""
     text = tex.replace(r"^\star", "*").replace(r"^\top", "ᵀ").replace("^2", "²").replace("^3", "³")
     text = re.sub(r"\\bar ?(?:\{(\w)\}|(\\theta|\w))", "\\1\\2\N{COMBINING MACRON}", text)
-    text = re.sub(r"\\([a-zA-Z]+|[|, ])", lambda match: (LETTERS | SIGNS).get(match[1], match[0]), text)
+    text = re.sub(r"\\([a-zA-Z]+|[|, ])", lambda match: SYMBOLS.get(match[1], match[0]), text)
     for _ in range(text.count("{")):  # innermost groups first
         text = re.sub(r"\\?(sqrt|mathrm|mathbb|mathbf|\^|_)" + GROUP, _from_group, text)
         text = re.sub(r"\\frac" + 2 * GROUP, lambda m: f"({_bracketed(m[1])}/{_bracketed(m[2])})", text)

@@ -1,7 +1,6 @@
 """A theorem as a value, shared by the plot that draws it, the notebook that asserts it and the tests."""
 
 import inspect
-import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -48,15 +47,13 @@ class Theorem:
         """Give `help` and Jupyter's Shift-Tab this theorem's own text and constants, and not the class's."""
         _, *constants = inspect.signature(self.function).parameters.values()
         vars(self)["__signature__"] = inspect.Signature([p.replace(annotation=p.empty) for p in constants])
-        _, _, sections = (inspect.getdoc(self.function) or "").partition("\n\n")
+        assumptions, _, sections = (inspect.getdoc(self.function) or "").partition("\n\n")
         when = f", for every k ≥ {self.first}" if self.first else ""
-        statement = f"{textwrap.fill(f'{self.assumptions} Then{when}:', 100, break_on_hyphens=False)}\n\n    {plain_text(self.inequality)}"
-        usage = f"`bounds.{self._usage}` is the bound: call it at any k, or `.check(values)` to test a run."
-        family = self.function.__globals__["__doc__"] or ""  # it defines the notation that its theorems share
         paragraphs = [
-            statement,
-            textwrap.fill(" ".join(family.split()), 100),
-            textwrap.fill(usage, 100),
+            f"{assumptions}\nThen{when}:",
+            f"    {plain_text(self.inequality)}",
+            (self.function.__globals__["__doc__"] or "").strip(),  # it defines the notation of its theorems
+            f"`bounds.{self._usage}` is the bound.\nCall it at any k, or call its `check(values)` to test a run.",
             sections,
         ]
         vars(self).update(

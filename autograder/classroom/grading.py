@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from nbgrader.api import Gradebook
 
+from autograder.classroom.store.changed_work import changed_work
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.gradebook import (
     Key,
@@ -146,11 +147,14 @@ def _save(
             rewritten |= {(mark.notebook, mark.name) for mark in result.tests.values()}
 
     folder, submitted = coursework.autograded(student), coursework.submitted(student)
-    for notebook, content in result.notebooks.items():
-        write(folder / f"{notebook}.ipynb", json.dumps(content))
-    if timestamp := timestamp_in(submitted):
-        write(folder / TIMESTAMP, (submitted / TIMESTAMP).read_bytes())
-    was_flagged = bool(earlier and earlier.result.flags)
+    if earlier and earlier.fingerprint.partition(" ")[0] != record.fingerprint.partition(" ")[0]:
+        rewritten |= changed_work(coursework.assignment, folder, result)
+    timestamp, was_flagged = timestamp_in(submitted), bool(earlier and earlier.result.flags)
     store_result(
         gradebook, name, student, result, timestamp=timestamp, rewritten=rewritten, was_flagged=was_flagged
     )
+    # After the gradebook, so that a kill in between leaves the earlier attempt here to compare with.
+    for notebook, content in result.notebooks.items():
+        write(folder / f"{notebook}.ipynb", json.dumps(content))
+    if timestamp:
+        write(folder / TIMESTAMP, (submitted / TIMESTAMP).read_bytes())

@@ -58,7 +58,7 @@ def demo(
             f"\nA simulated marker marks the written answers, and leaves {simulation.mark_most(classroom)} for you."
         )
         _play(context, LAST_STEPS)
-    say(f"To mark in formgrader: {command(classroom, 'mark')}")
+    say(f"To mark the rest: {command(classroom, 'mark')}")
 
 
 def _play(context: typer.Context, steps: str) -> None:

@@ -1,11 +1,12 @@
 """`autograder mark`."""
 
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from autograder.cli.common import ClassFolder, Why, open_class, say
+from autograder.cli.common import ClassFolder, Why, command, open_class, say, say_list
 from course.core.errors import CourseError
 from course.tools.shared.commands import Browser, Port
 
@@ -20,23 +21,30 @@ def mark(
     port: Port = 8890,
     browser: Browser = True,
 ) -> None:
-    """Open formgrader on the written answers, with the rubric beside them."""
+    """Mark the written answers in your browser, one question at a time and by rubric."""
+    from autograder.classroom.marking.api import Api
     from autograder.classroom.marking.server import serve
     from autograder.classroom.term.marking_queue import marking_queue
 
     with open_class(class_folder) as classroom, classroom.gradebook() as gradebook:
-        graded = {
-            each: marking_queue(classroom.coursework(each), gradebook)
-            for each in ([name] if name else classroom.assignment_names())
-        }
-    waiting = {each: sum(notebooks.values()) for each, notebooks in graded.items() if notebooks}
-    if not waiting:
-        raise CourseError(
-            f"Nothing is graded yet. Start with: autograder grade {name or 'NAME'} DOWNLOAD.zip"
+        chosen = [classroom.coursework(name)] if name else classroom.all_coursework()
+        graded = {each.name: marking_queue(each, gradebook) for each in chosen}
+        waiting = {each: sum(queue.values()) for each, queue in graded.items() if queue}
+        if not waiting:
+            raise CourseError(
+                f"Nothing is graded yet. Start with: autograder grade {name or 'NAME'} DOWNLOAD.zip"
+            )
+        counted = sorted(waiting, key=lambda each: each in classroom.settings.practice)
+        name = next((each for each in counted if waiting[each]), max(waiting))
+
+    suggest = lambda words: command(classroom, words)
+    with classroom.gradebook() as gradebook, closing(Api(classroom, gradebook, why, suggest)) as api:
+        desk = api.desk(name)
+        say_list("Changes taken from rubric.md", desk.rubric_changes)
+        say_list(f"Not taken from private/{name}/rubric.md", desk.rubric_problems or [])
+        say(f"{name}: {waiting[name]} of {len(graded[name])} submissions await marks.")
+        announce = lambda address: say(
+            f"Every marker opens this address. Ctrl-C stops the server.\n{address}"
         )
-    counted = sorted(waiting, key=lambda each: each in classroom.settings.practice)
-    name = next((each for each in counted if waiting[each]), max(waiting))
-    say(f"{name}: {waiting[name]} of {len(graded[name])} submissions await marks.")
-    announce = lambda address: say(f"Leaving a box saves it. Ctrl-C stops the server.\n{address}")
-    reason = "marked in formgrader" + (f": {why}" if why else "")
-    serve(classroom.coursework(name), port=port, browser=browser, reason=reason, announce=announce)
+        with suppress(KeyboardInterrupt):
+            serve(api, desk, port=port, browser=browser, announce=announce)

@@ -8,8 +8,9 @@ from pathlib import Path
 from string import ascii_uppercase
 
 import course
+from autograder.classroom.marking.desk import Desk
+from autograder.classroom.marking.saving import Form, save, version
 from autograder.classroom.store.folder import Classroom
-from autograder.classroom.term.appeals import set_mark
 from course.checks import load_tasks
 from course.core import material
 from course.plots.source import source_of
@@ -31,12 +32,12 @@ ODD_WORDS = (
     "Picture a marble that is kicked across a bowl: when the kick is too hard it lands higher up on the far side "
     r"than where it began, and never settles. That happens from $\eta = 2/L$ on, since $x_{k+1} = (1 - \eta L) x_k$."
 )
-# Each written answer, with what the rubric gives it.
+# Each written answer, with the rubric item that it earns.
 WRITTEN = {
-    r"Each step gives $x_{k+1} = (1 - \eta L) x_k$, which shrinks when $|1 - \eta L| < 1$: $$0 < \eta < 2/L.$$": 2,
-    r"Since $x_k = (1 - \eta L)^k x_0$, we need $0 < \eta < \frac{2}{L}$.": 2,
-    r"As $x_{k+1} = (1 - \eta L) x_k$, any $\eta \le 2/L$ will do.": 1.5,
-    r"We have $x_{k+1} = (1 - \eta L) x_k$, so take $\eta \le 1/L$.": 1,
+    r"Each step gives $x_{k+1} = (1 - \eta L) x_k$, so we need $|1 - \eta L| < 1$: $$0 < \eta < 2/L.$$": "Correct",
+    r"Since $x_k = (1 - \eta L)^k x_0$, we need $0 < \eta < \frac{2}{L}$.": "Correct",
+    r"As $x_{k+1} = (1 - \eta L) x_k$, any $\eta \le 2/L$ will do.": "Includes 2/L",
+    r"We have $x_{k+1} = (1 - \eta L) x_k$, so take $\eta \le 1/L$.": "Stops at 1/L",
 }
 LEFT_TO_MARK = ("rright", "ooriginal", "ccopier")
 
@@ -125,11 +126,17 @@ def write_downloads(folder: Path) -> None:
 
 
 def mark_most(classroom: Classroom) -> int:
-    """Give the written answers the rubric's marks. Return how many are left."""
-    homework = classroom.coursework(HOMEWORK)
-    for each in students():
-        if each.username and each.username not in LEFT_TO_MARK:
-            for text, points in WRITTEN.items():
-                if json.dumps(text).encode() in (each.notebook or b""):
-                    set_mark(homework, each.username, "step_size", points, "the simulated marker")
+    """Apply the rubric to the written answers, as the marking page would. Return how many are left."""
+    notebooks = {
+        each.username: each.notebook or b"" for each in students() if each.username not in LEFT_TO_MARK
+    }
+    with classroom.gradebook() as gradebook:
+        desk = Desk(classroom.root, HOMEWORK, gradebook)
+        desk.take_in_rubric_file()
+        question = desk.question("step_size")
+        items = {item.name: item.id for item in desk.judgements.rubric(question).items}
+        for answer in desk.judgements.answers(question):
+            for text, item in WRITTEN.items():
+                if json.dumps(text).encode() in notebooks.get(answer.student, b""):
+                    save(desk, question, answer.id, Form((items[item],)), version(answer), "Simulated marker")
     return len(LEFT_TO_MARK)

@@ -2,6 +2,7 @@ import shutil
 import sys
 
 import pytest
+from support import marking
 from support.grading import SMALL, write_source
 from support.lms import ADA, DUE, GUS, JOSE, NEXT_DAY, TWINS, Assistant, Upload, notebook
 
@@ -64,3 +65,23 @@ def marked(graded):
     """The same, with 2.5 points for agood's written answer."""
     graded.run("adjust hw1 agood 2.5 --question why --why marking")
     return graded
+
+
+@pytest.fixture(scope="session")
+def class_to_mark(tmp_path_factory):
+    if sys.platform != "linux":
+        pytest.skip("the grader's sandbox needs Linux")
+    return marking.graded_class(tmp_path_factory.mktemp("to-mark")).folder
+
+
+@pytest.fixture
+def to_mark(class_to_mark, tmp_path):
+    """A TA whose graded hw1 has a rubric, and every kind of question that a person marks."""
+    return Assistant(shutil.copytree(class_to_mark, tmp_path / "ta"))
+
+
+@pytest.fixture
+def ann(to_mark):
+    """A marker of that class."""
+    with marking.marking_as(to_mark, "Ann") as marker:
+        yield marker

@@ -14,11 +14,11 @@ PATIENCE = 600
 
 
 @contextmanager
-def serving(folder, *arguments, command=COURSE):
+def serving(folder, *arguments, command=COURSE, port=None):
     """Start a server in a folder, which is also its home, and yield the address that it prints."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     log = folder / "server.log"
     with log.open("w") as output:
         server = subprocess.Popen(

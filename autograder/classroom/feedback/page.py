@@ -21,7 +21,6 @@ from autograder.classroom.store.questions import Question, questions
 from autograder.classroom.store.records import read_record
 from autograder.classroom.store.rubric import Item, Rubric
 from autograder.classroom.store.submissions import TIMESTAMP
-from autograder.classroom.term.lateness import lateness
 from autograder.classroom.term.outcomes import Marks, Status, StudentOutcome
 from autograder.classroom.wording import number
 from autograder.results import Mark, Result
@@ -179,8 +178,7 @@ class FeedbackPages:
             if outcome.status is Status.LATE:
                 return f"{counts}, since the work was late ({outcome.remark})."
             return f"{counts}, as set by the course staff." if outcome.status is Status.SET else ""
-        assert outcome.receipt
-        late = lateness(settings, self._marks.due, self._marks.extension(outcome.student), outcome.receipt)
+        late = self._marks.lateness_of(outcome)
         if late.penalty(settings) != 0:
             return f"Your mark is not final. The work was late ({late.remark}), and the penalty is still to come."
         return "" if outcome.status in (Status.UNMARKED, Status.UNREADABLE) else "Your mark is not final."

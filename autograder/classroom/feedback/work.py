@@ -23,7 +23,7 @@ class Work:
         self._submitted, self._is_current = coursework.submitted(student), is_current
         self._answers = {(answer.notebook, answer.name): answer for answer in result.answers}
         masters = coursework.assignment.masters
-        self._notebooks = {m.name: GradedNotebook(coursework.autograded(student), m) for m in masters}
+        self._notebooks = {m.name: GradedNotebook.read(coursework.autograded(student), m) for m in masters}
         # An answer can keep a hidden test's input and draw it later, or again after a restart.
         self._ran_before_hidden_tests: set[int] = set()
         hidden = {(m.name, cell.name) for m in masters for cell in m.cells if cell.hidden_lines}

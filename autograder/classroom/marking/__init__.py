@@ -1,1 +1,1 @@
-"""nbgrader's formgrader, opened on the written answers, with the rubric beside them and no need of a network."""
+"""The page on which people mark answers, one question at a time, and its server."""

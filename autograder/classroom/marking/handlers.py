@@ -1,110 +1,145 @@
-"""The pages and requests of formgrader that we add or replace."""
+"""The server's addresses. Each is behind the token, and none lets a student's text or file act."""
 
-import math
-from html import escape
+import asyncio
+import secrets
+import time
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
-import nbformat
-from nbgrader import api
-from nbgrader.server_extensions.formgrader.apihandlers import GradeHandler
-from nbgrader.server_extensions.formgrader.base import BaseHandler
+from nbgrader.api import Gradebook
+from pydantic import ValidationError
+from sqlalchemy.exc import OperationalError
 from tornado import web
 
-from autograder.classroom.marking.view import grade_id, guides, parts_to_mark
-from autograder.classroom.store.folder import Coursework
-from autograder.classroom.store.history import log_marks, log_outside_changes
-from autograder.classroom.term.marking_queue import marking_queue
+from autograder.classroom import pages
+from autograder.classroom.marking.api import Api, Request
+from autograder.classroom.marking.desk import Busy
+from autograder.classroom.marking.reading import handed_in_files
+from autograder.classroom.marking.saving import Conflict
+from autograder.classroom.pages.pictures import kind_of
+from course.core.errors import CourseError
 
-WHOLE_COOKIE = "autograder-whole"
-
-
-class NextUnmarked(BaseHandler):
-    """Goes to the next submission that awaits a mark or, when none does, to the assignment's list."""
-
-    @web.authenticated
-    def get(self, name: str) -> None:
-        notebooks = marking_queue(Coursework(self.settings["classroom"], name), self.gradebook)
-        waiting = [each for each, awaits in notebooks.items() if awaits]
-        later = [each for each in waiting if each > self.get_argument("after", "")] or waiting
-        self.redirect(
-            f"/formgrader/submissions/{later[0]}/" if later else f"/formgrader/gradebook/{quote(name)}"
-        )
+STATIC = {path.name: path for path in (Path(__file__).parent / "static").iterdir()}
+STATIC["content.css"] = Path(pages.__file__).with_name("content.css")
+TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+# A picture linked from an answer would otherwise tell its author when it is being marked.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; connect-src 'self'; "
+    "img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+PATIENCE = 3  # seconds for which a request waits for another command's lock
 
 
-class Submission(BaseHandler):
-    """formgrader's page, but for what `view` leaves out and adds."""
+@dataclass
+class Session:
+    """One run of the server."""
 
-    @web.authenticated
-    def get(self, notebook_id: str) -> None:
-        _ = self.xsrf_token  # reading it sets the cookie that saving a mark needs
-        self.gradebook.db.expire_all()  # a regrade may have run meanwhile
-        try:
-            submitted = self.gradebook.find_submission_notebook_by_id(notebook_id)
-        except api.MissingEntry:
-            raise web.HTTPError(404) from None
-        name, student = submitted.assignment.assignment.name, submitted.student
-        coursework: Coursework = self.settings["classroom"].coursework(name)
-        path = coursework.autograded(student.id) / f"{submitted.name}.ipynb"
-        master = next((m for m in coursework.assignment.masters if m.name == submitted.name), None)
-        if not master or not path.is_file():
-            raise web.HTTPError(404, f"Run `autograder grade {name}` first.")
-        notebook, whole = nbformat.read(path, as_version=4), self.get_cookie(WHOLE_COOKIE) == "1"
-        awaited = [grade.name for grade in submitted.grades if grade.needs_manual_grade]
-        if not whole:
-            notebook.cells = parts_to_mark(notebook.cells, master, awaited)
-        advice, by_question = guides(coursework, master)
-        notebooks = marking_queue(coursework, self.gradebook)
-        resources = {
-            "assignment_id": name,
-            "notebook_id": submitted.name,
-            "submission_id": notebook_id,
-            "index": list(notebooks).index(notebook_id),
-            "total": len(notebooks),
-            "base_url": self.base_url,
-            # formgrader's template does not escape these.
-            "student": escape(student.id),
-            "first_name": escape(student.first_name or ""),
-            "last_name": escape(student.last_name or ""),
-            "notebook_path": "",
-            "waiting": sum(notebooks.values()),
-            "whole": whole,
-            "whole_cookie": WHOLE_COOKIE,
-            "first_awaited": next((each for each in map(grade_id, notebook.cells) if each in awaited), ""),
-            "advice": advice,
-            "guides": {question: vars(guide) for question, guide in by_question.items()},
-        }
-        self.write(self.settings["marking_exporter"].from_notebook_node(notebook, resources)[0])
+    api: Api
+    gradebook: Gradebook
+    start: dict[str, str]  # what the page needs before its first request
+    token: str
+    # The address given to a browser shows in the list of processes, so it has a token that works only once.
+    single_use_token: str | None
+    cookie: str = ""  # a browser shares its cookies among ports, so each server has a name of its own
 
 
-class LoggedGrade(GradeHandler):
-    """Refuses a mark out of range, which formgrader checks in the browser only, and logs the others."""
+class Guarded(web.RequestHandler):
+    def initialize(self, session: Session) -> None:
+        self.session = session
 
-    @web.authenticated
-    def put(self, grade_id: str) -> None:
-        self.gradebook.db.expire_all()
-        try:
-            grade = self.gradebook.find_grade_by_id(grade_id)
-        except api.MissingEntry:
-            raise web.HTTPError(404) from None
-        typed = self.get_json_body() or {}
-        if not (
-            _within(typed.get("manual_score"), grade.max_score)
-            and _within(typed.get("extra_credit"), math.inf)
+    def set_default_headers(self) -> None:
+        self.set_header("Content-Security-Policy", POLICY)
+        self.set_header("X-Content-Type-Options", "nosniff")
+        self.set_header("Referrer-Policy", "same-origin")
+        self.set_header("Cache-Control", "no-store")
+
+    def prepare(self) -> None:
+        session, request = self.session, self.request
+        matches = lambda given, token: bool(token) and secrets.compare_digest(given.encode(), token.encode())
+        given, origin = self.get_query_argument("token", ""), request.headers.get("Origin")
+        if origin not in (None, f"http://{request.host}"):
+            self.refuse(403, "Only the marking page may ask this.")
+        elif request.path == "/" and (
+            matches(given, session.token) or matches(given, session.single_use_token)
         ):
-            raise web.HTTPError(400, f"A mark here is a number from 0 to {grade.max_score:g}.")
-        whose = (
-            Coursework(self.settings["classroom"], grade.assignment.name),
-            self.gradebook,
-            grade.student.id,
-        )
-        log_outside_changes(*whose)
-        super().put(grade_id)
-        log_marks(*whose, self.settings["marking_reason"])
+            if given == session.single_use_token:
+                session.single_use_token = None
+            self.set_cookie(session.cookie, session.token, httponly=True, samesite="Lax")
+            self.redirect("/")
+        elif not matches(self.get_cookie(session.cookie) or "", session.token):
+            self.refuse(403, "Open the address that `autograder mark` printed, with its token.")
+
+    def refuse(self, status: int, message: str) -> None:
+        self.set_status(status)
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.finish(message.encode(errors="replace"))
+
+    def on_finish(self) -> None:
+        self.session.gradebook.db.rollback()  # whatever a failed request left half done
 
 
-def _within(typed: Any, most: float) -> bool:
-    try:
-        return typed is None or (math.isfinite(float(typed)) and 0 <= float(typed) <= most)
-    except (TypeError, ValueError):
-        return False
+class Page(Guarded):
+    def get(self, name: str) -> None:
+        if name == "start":
+            self.write(self.session.start)
+        elif path := STATIC.get(name or "index.html"):
+            self.set_header("Content-Type", f"{TYPES[path.suffix]}; charset=utf-8")
+            self.write(path.read_bytes())
+        else:
+            self.refuse(404, "There is no such page.")
+
+
+class Requests(Guarded):
+    async def post(self, kind: str) -> None:
+        try:
+            self.write(await self._reply(kind, Request.model_validate_json(self.request.body)))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            self.refuse(
+                400, f"The request's {'.'.join(map(str, problem['loc']))} is wrong: {problem['msg']}."
+            )
+        except CourseError as error:
+            self.refuse(409 if isinstance(error, Conflict) else 400, str(error))
+        except (OSError, OperationalError) as error:
+            self.refuse(500, f"The class folder cannot be used: {getattr(error, 'orig', error)}.")
+
+    async def _reply(self, kind: str, request: Request) -> dict[str, Any]:
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            try:
+                return getattr(self.session.api, kind)(request)
+            except Busy:
+                if time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep(0.02)
+
+
+class HandedInFile(Guarded):
+    """A picture is shown. Anything else is only ever downloaded, since a page or an SVG could hold a script."""
+
+    def get(self) -> None:
+        try:
+            desk = self.session.api.desk(self.get_argument("assignment"))
+            answer = desk.answer(desk.question(self.get_argument("question")), self.get_argument("answer"))
+        except CourseError as error:
+            return self.refuse(404, str(error))
+        name = self.get_argument("name", strip=False)
+        if not (path := handed_in_files(desk, answer.student).get(name)):
+            return self.refuse(404, "The student handed in no such file.")
+        content = path.read_bytes()
+        if kind := kind_of(content):
+            self.set_header("Content-Type", f"image/{kind}")
+        else:
+            self.set_header("Content-Type", "application/octet-stream")
+            self.set_header(
+                "Content-Disposition", f"attachment; filename*=UTF-8''{quote(PurePosixPath(name).name)}"
+            )
+        self.write(content)
+
+
+def application(session: Session) -> web.Application:
+    routes = {f"/api/({'|'.join(Api.REQUESTS)})": Requests, "/file": HandedInFile, "/(.*)": Page}
+    handlers: list[Any] = [(path, handler, {"session": session}) for path, handler in routes.items()]
+    return web.Application(handlers, log_function=lambda handler: None)  # an address may hold the token

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from markupsafe import Markup, escape
 
@@ -23,9 +23,12 @@ def grade_id(cell: Cell) -> str | None:
 class GradedNotebook:
     """The staff's copy of a submitted notebook, which grading rebuilt and ran. It holds the hidden tests."""
 
-    def __init__(self, folder: Path, master: Master) -> None:
+    @classmethod
+    def read(cls, folder: Path, master: Master) -> Self:
         path = folder / f"{master.name}.ipynb"
-        cells: list[Cell] = json.loads(path.read_bytes())["cells"] if path.is_file() else []
+        return cls(json.loads(path.read_bytes())["cells"] if path.is_file() else [], master)
+
+    def __init__(self, cells: list[Cell], master: Master) -> None:
         self.notice = "".join(cell["source"].strip("*") for cell in cells if cell.get("id") == "notice")
         self.cells = [cell for cell in cells if cell.get("id") != "notice"]
         for cell in self.cells:
@@ -34,6 +37,11 @@ class GradedNotebook:
         self._questions = {
             c.name: c for c in master.cells if c.role is not Role.GIVEN or c.points is not None
         }
+
+    @property
+    def is_unreadable(self) -> bool:
+        """Then its cells are the blank template's, which are nobody's work."""
+        return self.notice.startswith("Not graded.")
 
     def is_given(self, cell: Cell) -> bool:
         """Whether the instructor wrote it."""

@@ -9,13 +9,14 @@ from typing import Any
 KINDS = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"RIFF": "webp"}
 
 
+def kind_of(data: bytes) -> str | None:
+    return next((kind for start, kind in KINDS.items() if data.startswith(start)), None)
+
+
 def image(data: bytes, description: str) -> str:
     """An `img` element, or nothing if the data is no picture."""
-    for start, kind in KINDS.items():
-        if data.startswith(start):
-            return (
-                f'<img alt="{description}" src="data:image/{kind};base64,{base64.b64encode(data).decode()}">'
-            )
+    if kind := kind_of(data):
+        return f'<img alt="{description}" src="data:image/{kind};base64,{base64.b64encode(data).decode()}">'
     return ""
 
 

@@ -30,7 +30,7 @@ CODE_PRICE_OR_FORMULA = re.compile(
         | \\\((?P<round>.{1,1000}?)\\\)
         | ^\ *\\\[(?P<square>(?s:.{1,3000}?))\\\]\ *$
         | \\begin\{(?P<environment>[a-z]+\*?)\}(?s:.{1,3000}?)\\end\{(?P=environment)\}
-    )
+    )(?P<stop>[.,;:]?)
     """,
     re.VERBOSE | re.MULTILINE,
 )
@@ -100,8 +100,9 @@ class _Pieces:
             if not found["formula"] or "\ue000" in found[0]:
                 return found[0]
             inline = found["inline"] or found["round"]
-            return self.set_aside(
-                mathml(inline or found["display"] or found["square"] or found[0], not inline)
-            )
+            html = mathml(inline or found["display"] or found["square"] or found["formula"], not inline)
+            if inline and found["stop"]:  # a browser would break the line before the comma
+                return self.set_aside(f'<span class="unbroken">{html}{found["stop"]}</span>')
+            return self.set_aside(html) + found["stop"]
 
         return self.put_back(render(CODE_PRICE_OR_FORMULA.sub(typeset, text)))

@@ -3,12 +3,12 @@
 import ast
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 
-from autograder.classroom.report.passages import Passages, Token, covered, passages, weight
+from autograder.classroom.report.passages import Passages, Token, passages, weight
 from autograder.results import Result
 from course.checks.notebooks.master import Assignment, MasterCell, Role
 from course.checks.rules import LIBRARIES
@@ -79,7 +79,7 @@ def find_leads(assignment: Assignment, results: Mapping[str, Result]) -> Leads:
         if cell.role is Role.ANSWER:
             answers = texts[notebook, cell.name]
             # The model answer's shape is what honest work tends to.
-            usual = handed_out[True] | passages(cell.source, cell.is_code).keys()
+            usual = handed_out[True] | passages(cell.source, cell.is_code).keys
             for lead in _alike(cell, answers, usual):
                 pairs[lead.left.owner, lead.right.owner].append(lead)
             if cell.is_code:
@@ -88,20 +88,19 @@ def find_leads(assignment: Assignment, results: Mapping[str, Result]) -> Leads:
     return Leads(strongest, sorted(pasted, key=lambda lead: -lead.size))
 
 
-def _handed_out(cells: Iterable[MasterCell], renamed: bool) -> set[Hashable]:
+def _handed_out(cells: Iterable[MasterCell], renamed: bool) -> set[int]:
     """A question's text may hold code, and an answer's template holds words."""
     texts = [(cell.released, is_code) for cell in cells for is_code in {cell.is_code, True}]
-    return {key for text, is_code in texts for key in passages(text, is_code, renamed=renamed)}
+    return {key for text, is_code in texts for key in passages(text, is_code, renamed=renamed).keys}
 
 
-def _unusual(found: dict[str, Passages], usual: set[Hashable], most: int) -> dict[str, set[Hashable]]:
-    counts = Counter(key for own in found.values() for key in own)
-    return {
-        student: {k for k in own if counts[k] <= most and k not in usual} for student, own in found.items()
-    }
+def _unusual(found: dict[str, Passages], usual: set[int], most: int) -> dict[str, set[int]]:
+    counts = Counter(chain.from_iterable(own.keys for own in found.values()))
+    usual = usual | {key for key, count in counts.items() if count > most}
+    return {student: own.keys - usual for student, own in found.items()}
 
 
-def _alike(cell: MasterCell, answers: dict[str, str], usual: set[Hashable]) -> Iterator[Lead]:
+def _alike(cell: MasterCell, answers: dict[str, str], usual: set[int]) -> Iterator[Lead]:
     found = {student: passages(text, cell.is_code) for student, text in answers.items()}
     unusual = _unusual(found, usual, few(len(answers)))
     holders, shared = defaultdict(list), defaultdict(list)
@@ -113,12 +112,12 @@ def _alike(cell: MasterCell, answers: dict[str, str], usual: set[Hashable]) -> I
             shared[pair].append(key)
     for pair, keys in sorted(shared.items(), key=lambda item: item[0]):
         if len(keys) >= MOSTLY * min(len(unusual[student]) for student in pair):
-            lead = Lead(cell.name, *(Side(s, answers[s], covered(found[s], keys)) for s in pair))
+            lead = Lead(cell.name, *(Side(s, answers[s], found[s].covered(set(keys))) for s in pair))
             if lead.size >= ENOUGH:
                 yield lead
 
 
-def _pasted(cell: MasterCell, answers: dict[str, str], usual: set[Hashable]) -> Iterator[Lead]:
+def _pasted(cell: MasterCell, answers: dict[str, str], usual: set[int]) -> Iterator[Lead]:
     """Names count here: a lecture's method has one natural shape, and only its wording tells a paste."""
     found = {student: passages(text, True, renamed=False) for student, text in answers.items()}
     sources, holders = _course_index()
@@ -128,22 +127,24 @@ def _pasted(cell: MasterCell, answers: dict[str, str], usual: set[Hashable]) -> 
             continue
         name = min(votes, key=lambda name: (-votes[name], name))
         text, theirs = sources[name]
-        common = keys & theirs.keys()
+        common = keys & theirs.keys
+        if len(common) < MOSTLY * min(len(keys), len(theirs.keys)):
+            continue
         sides = (
-            Side(student, answers[student], covered(found[student], common)),
-            Side(name, text, covered(theirs, common)),
+            Side(student, answers[student], found[student].covered(common)),
+            Side(name, text, theirs.covered(common)),
         )
         lead = Lead(cell.name, *sides)
-        if lead.size >= ENOUGH and len(common) >= MOSTLY * min(len(keys), len(theirs)):
+        if lead.size >= ENOUGH:
             yield lead
 
 
 @cache
-def _course_index() -> tuple[dict[str, tuple[str, Passages]], dict[Hashable, list[str]]]:
+def _course_index() -> tuple[dict[str, tuple[str, Passages]], dict[int, list[str]]]:
     sources, holders = {}, defaultdict(list)
     for name, text in _course_functions():
         sources[name] = text, passages(text, True, renamed=False)
-        for key in sources[name][1]:
+        for key in sources[name][1].keys:
             holders[key].append(name)
     return sources, dict(holders)
 

@@ -32,14 +32,6 @@ class Task:
         return sum(score >= self.points for score in self.scores)
 
 
-@dataclass(frozen=True)
-class Slip:
-    task: str
-    name: str
-    hint: str
-    students: list[str]
-
-
 def distribution(scores: list[float], points: float) -> Distribution | None:
     if not scores:
         return None
@@ -61,20 +53,6 @@ def tasks(marks: Marks, outcomes: list[StudentOutcome]) -> list[Task]:
                 title = without_points(cell.title)
                 found.append(Task(name, title, cell.points, scores))
     return found
-
-
-def slips(marks: Marks, outcomes: list[StudentOutcome]) -> list[Slip]:
-    """The known mistakes that were made, the commonest first."""
-    students = defaultdict(list)
-    hints: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for outcome in outcomes:
-        for mark in outcome.result.marks if outcome.result else []:
-            if mark.mistake:
-                key = question_name((mark.notebook, mark.name), marks.name), mark.mistake
-                students[key].append(outcome.student)
-                hints[key][mark.message] += 1
-    found = [Slip(*key, hints[key].most_common(1)[0][0], who) for key, who in students.items()]
-    return sorted(found, key=lambda slip: -len(slip.students))
 
 
 def repairs(outcomes: list[StudentOutcome]) -> list[tuple[str, list[str]]]:

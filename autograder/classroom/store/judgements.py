@@ -46,11 +46,11 @@ ANSWERS = f"""
     WHERE {OF_QUESTION}
 """
 STATES = f"""
-    SELECT grade.id, submission.student_id, grade.needs_manual_grade, grade.manual_score IS NOT NULL,
+    SELECT grade.id, submission.student_id, grade.needs_manual_grade,
         CASE WHEN ours.mark = grade.manual_score THEN ours.marker ELSE '' END
     {GRADES}
     LEFT JOIN autograder_judgement AS ours ON ours.grade_id = grade.id
-    WHERE {OF_QUESTION} ORDER BY grade.id
+    WHERE {OF_QUESTION} AND (grade.needs_manual_grade OR grade.manual_score IS NOT NULL) ORDER BY grade.id
 """
 
 
@@ -58,7 +58,6 @@ class AnswerState(NamedTuple):
     id: str
     student: str
     awaits: bool
-    has_mark: bool  # from a person
     marker: str
 
 
@@ -142,7 +141,7 @@ class Judgements:
         return [_stored_answer(row, rubric, question.points) for row in rows]
 
     def states(self, question: Question) -> list[AnswerState]:
-        """Less than `answers` gives, and quick enough to ask between one answer and the next."""
+        """Of the answers that have or await a person's mark. Quick enough to ask after each answer."""
         return [AnswerState(*row) for row in self._execute(STATES, question).all()]
 
     def store(self, question: Question, answer: StoredAnswer, judgement: Judgement, marker: str) -> None:

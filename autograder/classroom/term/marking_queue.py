@@ -28,7 +28,7 @@ def needing_no_marker(coursework: Coursework, gradebook: api.Gradebook) -> dict[
 
 
 def marking_queue(coursework: Coursework, gradebook: api.Gradebook) -> dict[str, bool]:
-    """Each submitted notebook's id, in formgrader's order, with whether it awaits a mark."""
+    """Each submitted notebook's id, with whether it awaits a mark."""
     spared = needing_no_marker(coursework, gradebook)
     return {
         notebook: unmarked and student not in spared

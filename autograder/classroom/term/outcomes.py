@@ -16,7 +16,7 @@ from autograder.classroom.store.imported import Imported, read_imported
 from autograder.classroom.store.records import read_record
 from autograder.classroom.term.arithmetic import after_penalty
 from autograder.classroom.term.decisions import Extension, read_decisions
-from autograder.classroom.term.lateness import deadline, lateness
+from autograder.classroom.term.lateness import Lateness, deadline, lateness
 from autograder.classroom.wording import number, question_name
 from autograder.lms.receipts import Receipt
 from autograder.lms.recognition import lms_of
@@ -165,6 +165,11 @@ class Marks:
         remark = self.evidence.uncollected_work(student)
         return None if remark is None else (Status.UNCOLLECTED, None, remark)
 
+    def lateness_of(self, outcome: StudentOutcome) -> Lateness:
+        """Known even while the mark is not. Work that was not handed in is not late."""
+        receipt, extension = outcome.receipt, self.extension(outcome.student)
+        return lateness(self.coursework.settings, self.due, extension, receipt) if receipt else Lateness()
+
     def _imported_verdict(self, student: str, imported: Imported) -> Verdict:
         mark, adjusted = imported.marks.get(student), self._decided.marks.get(student)
         ruled = self._decided_by_staff(StudentOutcome(student), imported.fingerprint(student))
@@ -225,7 +230,7 @@ class Marks:
     def _handed_in(self, outcome: StudentOutcome, marked: StoredMarks, tests: str) -> Verdict:
         assert outcome.receipt
         settings, extension = self.coursework.settings, self.extension(outcome.student)
-        late = lateness(settings, self.due, extension, outcome.receipt)
+        late = self.lateness_of(outcome)
         lms, facts = lms_of(outcome.receipt), self.evidence.facts_on(outcome.student)
         penalty, remarks = late.penalty(settings), [late.remark, facts.remark]
         if facts.due and extension and extension.until == facts.due:

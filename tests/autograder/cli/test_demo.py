@@ -23,7 +23,8 @@ def test_the_demonstration_shows_a_whole_homework(tmp_path):
         "ccopier (Cal Copier) and ooriginal (Ora Original): squared_error_grad, step_size",
         "ppaster (Pat Paster): descend and course.gradient_descent",
     ]
-    assert page.select_one("#mistakes td").text == "3"
+    lessons = [(each.b.text, each.select_one(".words b").text) for each in page.select(".lesson")]
+    assert lessons[:3] == [("4", "Stops at 1/L"), ("4", "Includes 2/L"), ("3", "sum for mean")]
     assert "cut short" in page.find(id="flags").text and "lost its id" in page.find(id="repairs").text
 
     assert (ta.root / ".gitignore").read_text() == "*\n"

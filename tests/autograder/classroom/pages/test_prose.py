@@ -73,3 +73,24 @@ def test_nothing_typed_becomes_a_tag_or_an_attribute(text):
         and {tag.name for tag in tags} <= PLAIN_TAGS
         and {key for tag in tags for key in tag.attrs} <= {"alttext", "display", "stretchy"}
     )
+
+
+@pytest.mark.parametrize("text", ["$5 and $6", "from $5-$6", "5$ or 6$.", "$1,000 (or $2)", "only $5"])
+def test_prices_are_not_formulas(text):
+    assert soup(markdown(text)).text.strip() == soup(with_formulas(text)).text == text
+
+
+def test_formulas_that_start_with_a_digit_or_stand_beside_a_price_are_set():
+    page = soup(markdown("It is $5, so $x$ and $2 + y $ and $3$-fold, \\(z\\):\n\\[\nw\n\\]"))
+    assert [formula.text for formula in page("math")] == ["x", "2+y", "3", "z", "w"]
+
+
+def test_only_a_real_picture_that_came_with_the_text_is_shown():
+    pictures = {"attachment:a b.png": b"\x89PNG", "b.png": b'<svg onload="x">'}
+    page = soup(
+        markdown("![$x$](attachment:a%20b.png) ![](b.png) ![](https://example.invalid/c.png)", pictures)
+    )
+    assert [each.attrs for each in page("img")] == [
+        {"alt": "A picture", "src": "data:image/png;base64,iVBORw=="}
+    ]
+    assert "![](b.png)" in page.text

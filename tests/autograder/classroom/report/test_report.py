@@ -113,3 +113,31 @@ def test_the_page_has_the_figures_and_keeps_names_as_text(marked):
     assert "ntwin1 (<script>alert(1)</script>)" in text("missing") and "golate" in text("late")
     assert not page.select("script, link, [src]")
     assert "graded yet" in marked.run("report hw2", fails=True)
+
+
+def report_sections(ta):
+    ta.run("report hw1")
+    page = BeautifulSoup((ta.root / "reports/hw1.html").read_bytes(), "html.parser")
+    return lambda selector: [" ".join(each.get_text(" ").split()) for each in page.select(selector)]
+
+
+def test_late_work_is_not_counted_as_still_to_mark_and_unmarked_work_is_no_zero(to_mark):
+    found = report_sections(to_mark)
+    assert found(".counts a")[2:4] == ["1 late", "5 to mark"]  # six were handed in
+    assert "Mean 6 and median 6, out of 6" in found("#distribution")[0]
+    assert "leaves out the 4 questions" in found("#distribution")[0]
+    to_mark.change_setting("late_percent_per_day = 100", "late_percent_per_day = 10")
+    assert report_sections(to_mark)(".counts a")[2:4] == ["1 late", "6 to mark"]
+
+
+def test_what_to_teach_again_counts_rubric_items(to_mark, ann):
+    ann.mark("agood", "No proof", "No definition")
+    ann.mark("jnunez", "No proof")
+    ann.mark("mchen", "Correct")
+    ann.mark("agood", "Drawn", question="plot")
+    assert report_sections(to_mark)(".lesson") == [
+        "2 of 3 No proof why , rubric item, −2 An example proves nothing. agood, jnunez",
+        "1 of 1 Labelled plot , rubric item, +1, missed by these and earned by 0 Both axes are named. agood",
+        "1 of 3 No definition why , rubric item, −1 Even means 2 k for a whole k . agood",
+        "0 of 1 Drawn plot , rubric item, +2, missed by these and earned by 1 The line is right.",
+    ]

@@ -55,13 +55,11 @@ The manual's solver reference lists every name, and its page "Your own problem" 
 
 from course import bounds, data, plots
 from course.core.arguments import as_schedule
+from course.core.arithmetic import Oracle
 from course.core.arrays import beside, to_host
 from course.core.costs import cost_curve, first_below
-from course.core.counted import Counted
 from course.core.device import prefer_cpu, to_device
 from course.core.driver import Result, iterates, run
-from course.core.signatures import tidy_help
-from course.core.status import Status
 from course.functions.compressors import ScaledSign, TopK, Uncompressed
 from course.functions.conjugates import Conjugate, MoreauEnvelope, NewtonProx, conjugate_on_grid
 from course.functions.coordinate_views import Coordinatewise, coordinatewise
@@ -72,7 +70,9 @@ from course.functions.finite_sums import (
     draw_batches,
     gradient_variance,
 )
+from course.functions.formula import Formula, autodiff
 from course.functions.gaussian_smoothing import OnePoint, TwoPoint, gaussian_like
+from course.functions.gradient_check import check_gradient
 from course.functions.hard import Chain, HeavyBallTrap
 from course.functions.margins import Hinge, geometric_margin, signed_rows
 from course.functions.mirror_maps import EntropyMap, EuclideanMap, ProductMap, bregman
@@ -102,7 +102,7 @@ from course.functions.regression import LeastSquares, Logistic, sigmoid
 from course.functions.residuals import NonlinearLeastSquares
 from course.functions.robust import AbsoluteDeviations, SmoothMax, WorstGroup
 from course.functions.saddle import Bilinear, Lagrangian, MaxOverY, SaddleFormula, field
-from course.functions.smooth import Formula, Huber, Quadratic, Rosenbrock
+from course.functions.smooth import Huber, Quadratic, Rosenbrock
 from course.functions.surrogates import QuadraticSurrogate, hamming_loss, label_signs, zero_one_loss
 from course.methods.acceleration import (
     backtracking_fista,
@@ -284,6 +284,8 @@ __all__ = [
     "adagrad", "adam", "cosine_decay", "sgd", "sgd_momentum", "averaged", "every", "exponentially_averaged",
     "pegasos", "polyak_subgradient", "projected_subgradient", "saga", "svrg", "evaluate",
     "line_search_descent", "wolfe_search", "why_stopped",
+    # Your own function
+    "autodiff", "Formula", "check_gradient", "Oracle",
     # Functions
     "ScaledSign", "TopK", "Uncompressed", "Conjugate", "MoreauEnvelope", "NewtonProx", "conjugate_on_grid",
     "Coordinatewise", "coordinatewise", "Counted", "Minibatch", "Reshuffled", "batch_smoothness",
@@ -295,7 +297,7 @@ __all__ = [
     "logsumexp", "one_hot", "softmax", "KKTPoint", "LogBarrier", "NonlinearProgram", "QuadraticProgram",
     "kkt_residuals", "lagrangian", "LeastSquares", "Logistic", "sigmoid", "NonlinearLeastSquares",
     "AbsoluteDeviations", "SmoothMax", "WorstGroup", "Bilinear", "Lagrangian", "MaxOverY", "SaddleFormula",
-    "field", "Formula", "Huber", "Quadratic", "Rosenbrock", "QuadraticSurrogate", "hamming_loss",
+    "field", "Huber", "Quadratic", "Rosenbrock", "QuadraticSurrogate", "hamming_loss",
     "label_signs", "zero_one_loss",
     # Sets
     "ConvexSet", "Affine", "Ball", "Box", "HalfSpace", "Grid", "bits_per_entry", "Hull", "L1Ball", "Simplex",

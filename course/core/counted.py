@@ -3,8 +3,10 @@
 from collections import Counter
 from typing import Any
 
+from course.core.arithmetic import Oracle
 
-class Counted:
+
+class Counted(Oracle):
     """An oracle that behaves as f and tallies its calls by name: `calls["value"]`, `calls["grad"]`, ..."""
 
     def __init__(self, f: Any) -> None:

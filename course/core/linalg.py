@@ -40,6 +40,6 @@ def squared_column_norms(A: Matrix) -> Array:
     return (A * A).sum(axis=0) if on_gpu(A) else np.einsum("ij,ij->j", A, A)
 
 
-def is_symmetric(A: Array) -> bool:
+def is_symmetric(A: Matrix) -> bool:
     """Whether A is a square matrix that equals its transpose, but for rounding."""
     return A.ndim == 2 and A.shape == A.T.shape and bool(abs(A - A.T).max() <= 1e-6 * abs(A).max())

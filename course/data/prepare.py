@@ -1,11 +1,11 @@
 """From a raw table to the arrays that a model is fitted on."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from course.core.arguments import Fraction, checked, same_rows
-from course.core.arrays import Array
+from course.core.arguments import Fraction, as_array, checked, same_rows
+from course.core.arrays import Array, Matrix
 from course.data.loaders import spambase
 
 
@@ -16,12 +16,20 @@ class Split(NamedTuple):
     y_test: np.ndarray
 
 
+def _by_position(name: str, samples: Any) -> Any:
+    """The samples in a form that can be indexed by the numbers of rows."""
+    if hasattr(samples, "iloc"):
+        return samples.iloc
+    return samples.tocsr() if hasattr(samples, "tocsr") else as_array(name, samples)
+
+
 @checked
-def split(X: np.ndarray, y: np.ndarray, *, test: Fraction = 0.25, seed: int = 0) -> Split:
+def split(X: Any, y: Any, *, test: Fraction = 0.25, seed: int = 0) -> Split:
     """Shuffle the samples and hold out a share of them."""
-    X, y = (np.array(v) if isinstance(v, list) else v for v in (X, y))
-    same_rows(X=X, y=y)
-    held, kept = np.split(np.random.default_rng(seed).permutation(len(y)), [round(test * len(y))])
+    X, y = _by_position("X", X), _by_position("y", y)
+    same_rows(X=X[:], y=y[:])
+    n = y[:].shape[0]
+    held, kept = np.split(np.random.default_rng(seed).permutation(n), [round(test * n)])
     return Split(X[kept], y[kept], X[held], y[held])
 
 
@@ -34,10 +42,14 @@ def standardize(X: Array, reference: Array | None = None) -> Array:
 
 
 @checked
-def with_intercept(X: Array) -> Array:
+def with_intercept(X: Matrix) -> Matrix:
     """X with a last column of ones."""
     if X.ndim != 2:
         raise ValueError(f"X must be a matrix, not of shape {X.shape}; for one feature, pass X[:, None]")
+    if hasattr(X, "tocsr"):
+        from scipy.sparse import hstack
+
+        return hstack([X, np.ones((X.shape[0], 1), X.dtype)], format="csr")
     return np.hstack([X, np.ones_like(X[:, :1])])
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from course.core.arguments import Positive, checked, same_rows
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
 from course.core.linalg import identity
 from course.core.oracles import Proximable, TwiceSmooth
@@ -19,7 +20,7 @@ def conjugate_on_grid(points: Array, values: Array, slopes: Array) -> Array:
     return (slopes[..., None] * points - values).max(axis=-1)
 
 
-class Conjugate:
+class Conjugate(Oracle):
     """The conjugate g* of a closed convex g, known by its prox through Moreau's identity."""
 
     def __init__(self, g: Proximable) -> None:
@@ -29,11 +30,13 @@ class Conjugate:
         return v - step * self.g.prox(v / step, 1 / step)
 
 
-class MoreauEnvelope:
+class MoreauEnvelope(Oracle):
     """The least g(p) + ‖x − p‖²/(2·width) over p: smooth, with the minimizers of the convex g.
 
     For a set it is the squared distance over 2·width.
     """
+
+    mu = 0.0
 
     @checked
     def __init__(self, g: Any, width: Positive) -> None:
@@ -49,7 +52,7 @@ class MoreauEnvelope:
         return (x - self.g.prox(x, self.width)) / self.width
 
 
-class NewtonProx:
+class NewtonProx(Oracle):
     """A convex f that has a Hessian, with a prox computed by Newton's method to rounding level."""
 
     def __init__(self, f: TwiceSmooth) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from course.core.arguments import Count, checked
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Indices, Matrix, Scalar
 from course.core.linalg import squared_column_norms
 from course.core.oracles import Smooth
@@ -24,7 +25,7 @@ class FiniteSum(Smooth, Protocol):
         """The mean gradient of the terms in `rows`."""
 
 
-class LinearSum(ABC):
+class LinearSum(Oracle, ABC):
     """A finite sum with terms lossᵢ(aᵢ'w) + ridge·‖w‖²/2, where aᵢ is row i of X."""
 
     X: Matrix
@@ -64,7 +65,7 @@ def draw_batches(n: int, x: Array, count: int, batch: int, rng: np.random.Genera
     return np.asarray(rows, like=x)
 
 
-class Minibatch:
+class Minibatch(Oracle):
     """A stochastic oracle for a finite sum: each call of `grad` draws a fresh batch, so it is unbiased."""
 
     @checked

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from course.core.arguments import Count, Positive, checked
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar, beside
 from course.core.oracles import Function
 
@@ -14,7 +15,7 @@ def gaussian_like(x: Array, rng: np.random.Generator) -> Array:
     return beside(rng.standard_normal(x.shape), x)
 
 
-class GaussianSmoothing(ABC):
+class GaussianSmoothing(Oracle, ABC):
     """A stochastic oracle for f_σ. Each value and each gradient is a mean over `samples` fresh directions u."""
 
     @checked

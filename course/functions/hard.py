@@ -3,12 +3,15 @@
 import numpy as np
 
 from course.core.arguments import Count, Positive, checked, converts_arrays
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
 
 
-class Chain:
+class Chain(Oracle):
     """Nesterov's quadratic, (L/8)(x₁² + Σ(xᵢ − xᵢ₊₁)² + x_d² − 2x₁): from zero, each gradient reaches only
     one coordinate more."""
+
+    mu = 0.0
 
     @checked
     def __init__(self, d: Count, L: Positive = 1.0) -> None:
@@ -30,7 +33,7 @@ class Chain:
 
 
 @converts_arrays
-class HeavyBallTrap:
+class HeavyBallTrap(Oracle):
     """Lessard, Recht and Packard's function, with f′ = 25x, x + 24, 25x − 24 and breaks at 1 and 2. Heavy
     ball tuned for it (step 1/9, momentum 4/9) cycles from 3.3. Its minimum is f(0) = 0."""
 

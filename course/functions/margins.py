@@ -6,6 +6,7 @@ from math import sqrt
 import numpy as np
 
 from course.core.arguments import NonNegative, checked, matrix_and_vector
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Indices, Matrix, Scalar
 from course.core.linalg import dense, gram_eigenvalues, scale_rows
 
@@ -32,7 +33,7 @@ def geometric_margin(X: Matrix, y: Array, w: Array, b: float = 0.0) -> Scalar:
     return (signed_rows(X, y, w) @ w + y * b).min() / np.where(length > 0, length, np.inf)
 
 
-class Hinge:
+class Hinge(Oracle):
     """The mean of max(0, 1 − yᵢaᵢ'w) over the rows aᵢ of X, plus ridge·‖w‖²/2. Labels are ±1."""
 
     @checked

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from course.core.arguments import NonNegative, checked, matrix_and_vector
-from course.core.arrays import Array, Indices, Matrix, Scalar, on_gpu
-from course.core.linalg import dense, gram_eigenvalues, identity, scale_rows
+from course.core.arithmetic import Oracle
+from course.core.arrays import Array, Indices, Matrix, Scalar
 from course.functions.probability import log_softmax, one_hot, softmax
 
 
@@ -17,12 +17,11 @@ def through_softmax(P: Array, V: Array) -> Array:
     return P * (V - (P * V).sum(axis=-1, keepdims=True))
 
 
-class SoftmaxClassifier(ABC):
+class SoftmaxClassifier(Oracle, ABC):
     """The mean loss of the logits XW against labels 0, 1, ..., plus ridge·‖W‖²/2."""
 
     @checked
     def __init__(self, X: Matrix, y: Indices, ridge: NonNegative = 0.0, classes: int | None = None) -> None:
-        y = y if on_gpu(y) else np.asarray(y)
         matrix_and_vector(X=X, y=y)
         if y.dtype.kind not in "iu" or y.min() < 0:
             raise ValueError("y must be a vector of whole-number labels that start from 0")

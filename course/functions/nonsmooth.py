@@ -3,11 +3,14 @@
 import numpy as np
 
 from course.core.arguments import checked, matrix_and_vector
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
 
 
-class MaxAffine:
+class MaxAffine(Oracle):
     """The largest of aᵢ'x − bᵢ over the rows aᵢ of a dense A. No subgradient is longer than G, the longest row."""
+
+    mu = 0.0
 
     @checked
     def __init__(self, A: Array, b: Array) -> None:

@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from course.core.arguments import checked, converts_arrays
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
 from course.core.linalg import is_symmetric
 
@@ -19,7 +20,7 @@ class Norm(Protocol):
 
 
 @converts_arrays
-class EuclideanNorm:
+class EuclideanNorm(Oracle):
     """The ℓ₂ norm, its own dual. The steepest direction is the gradient."""
 
     def __call__(self, d: Array) -> Scalar:
@@ -36,7 +37,7 @@ class EuclideanNorm:
 
 
 @converts_arrays
-class MaxNorm:
+class MaxNorm(Oracle):
     """The ℓ∞ norm, with dual ℓ₁. The steepest direction is the gradient's sign, scaled."""
 
     def __call__(self, d: Array) -> Scalar:
@@ -54,7 +55,7 @@ class MaxNorm:
 
 
 @converts_arrays
-class SumNorm:
+class SumNorm(Oracle):
     """The ℓ₁ norm, with dual ℓ∞. The steepest direction is the gradient's largest entry, the first of a tie."""
 
     def __call__(self, d: Array) -> Scalar:
@@ -72,7 +73,7 @@ class SumNorm:
 
 
 @converts_arrays
-class QuadraticNorm:
+class QuadraticNorm(Oracle):
     """√(d'Pd) for P ≻ 0, with dual √(g'P⁻¹g). The steepest direction is the preconditioned gradient P⁻¹g."""
 
     @checked
@@ -101,7 +102,7 @@ class QuadraticNorm:
 
 
 @converts_arrays
-class SpectralNorm:
+class SpectralNorm(Oracle):
     """A matrix's largest singular value, with dual their sum. The steepest direction for USV' is UV', scaled."""
 
     def __call__(self, D: Array) -> Scalar:

@@ -1,22 +1,29 @@
 """Penalties whose proximal map is a formula."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from course.core.arguments import NonNegative, checked, converts_arrays, real
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
+from course.core.linalg import identity
 from course.sets.polytopes import L1Ball
 
 
+@converts_arrays
 def soft_threshold(v: Array, level: Scalar) -> Array:
     """Move each entry toward zero by `level`, and stop at zero."""
     return v - np.minimum(np.maximum(v, -level), level)
 
 
 @converts_arrays
-class L1:
+class L1(Oracle):
     """weight·‖x‖₁. An array of weights gives each entry its own, and a zero leaves that entry free."""
+
+    mu = 0.0
+    _form = "l1"
 
     def __init__(self, weight: Scalar = 1.0) -> None:
         weight = real("weight", weight)
@@ -33,9 +40,17 @@ class L1:
     def prox(self, v: Array, step: float) -> Array:
         return soft_threshold(v, step * self.weight)
 
+    def __mul__(self, factor: float) -> Oracle:
+        # A multiple stays an L1, which the lasso's own methods need.
+        return (
+            L1(factor * self.weight)
+            if isinstance(factor, int | float) and factor >= 0
+            else super().__mul__(factor)
+        )
+
 
 @converts_arrays
-class Ridge:
+class Ridge(Oracle):
     """weight·‖x‖²/2."""
 
     @checked
@@ -50,13 +65,22 @@ class Ridge:
 
     subgrad = grad
 
+    def hess(self, x: Array) -> Array:
+        return self.weight * identity(x.ravel())
+
+    def hessian_product(self, x: Array) -> Callable[[Array], Array]:
+        """The map v ↦ ∇²f(x)v."""
+        return self.grad
+
     def prox(self, v: Array, step: float) -> Array:
         return v / (1 + step * self.weight)
 
 
 @converts_arrays
-class LInfinity:
+class LInfinity(Oracle):
     """weight·‖x‖∞ for a vector x. By Moreau's identity, its prox removes a projection onto an ℓ₁ ball."""
+
+    mu = 0.0
 
     @checked
     def __init__(self, weight: NonNegative = 1.0) -> None:
@@ -73,8 +97,10 @@ class LInfinity:
 
 
 @converts_arrays
-class NuclearNorm:
+class NuclearNorm(Oracle):
     """weight times the sum of a matrix's singular values."""
+
+    mu = 0.0
 
     @checked
     def __init__(self, weight: NonNegative = 1.0) -> None:
@@ -89,7 +115,7 @@ class NuclearNorm:
 
 
 @converts_arrays
-class L0:
+class L0(Oracle):
     """weight times the number of nonzero entries. It is not convex, and its prox jumps."""
 
     @checked
@@ -103,12 +129,24 @@ class L0:
         return np.where(v**2 > 2 * step * self.weight, v, 0)
 
 
-class Shifted:
-    """g(x − center), with whichever of grad, subgrad and prox g has."""
+@converts_arrays
+class Shifted(Oracle):
+    """g(x − center), with whichever of grad, subgrad, hess, prox, L and mu g has."""
 
     @checked
     def __init__(self, g: Any, center: Array) -> None:
         self.g, self.center, self.point_shape = g, center, center.shape or None
+        for method in ("grad", "subgrad", "hess", "prox"):
+            if getattr(g, method, None) is None:
+                setattr(self, method, None)
+
+    @property
+    def L(self) -> float:
+        return self.g.L
+
+    @property
+    def mu(self) -> float:
+        return self.g.mu
 
     def __call__(self, x: Array) -> Scalar:
         return self.g(x - self.center)
@@ -118,6 +156,9 @@ class Shifted:
 
     def subgrad(self, x: Array) -> Array:
         return self.g.subgrad(x - self.center)
+
+    def hess(self, x: Array) -> Array:
+        return self.g.hess(x - self.center)
 
     def prox(self, v: Array, step: float) -> Array:
         return self.center + self.g.prox(v - self.center, step)

@@ -2,21 +2,25 @@
 
 import numpy as np
 
-from course.core.arrays import Array, Indices, on_gpu
+from course.core.arguments import Count, checked, converts_arrays
+from course.core.arrays import Array, Indices
 
 
+@converts_arrays
 def logsumexp(z: Array, axis: int | None = -1) -> Array:
     """log Σ exp(zᵢ), without overflow."""
     top = np.max(z, axis=axis, keepdims=True)
     return np.log(np.exp(z - top).sum(axis=axis)) + top.squeeze(axis)
 
 
+@converts_arrays
 def log_softmax(z: Array, axis: int | None = -1) -> Array:
     """The logarithm of softmax(z), finite even where the probability underflows."""
     z = z - np.max(z, axis=axis, keepdims=True)
     return z - np.log(np.exp(z).sum(axis=axis, keepdims=True))
 
 
+@converts_arrays
 def softmax(z: Array, axis: int | None = -1) -> Array:
     """The probabilities in proportion to exp(zᵢ), without overflow."""
     weights = np.exp(z - np.max(z, axis=axis, keepdims=True))
@@ -25,11 +29,11 @@ def softmax(z: Array, axis: int | None = -1) -> Array:
 
 def _weighted_log(p: Array, q: Array) -> Array:
     """p log q, which is 0 wherever p is."""
-    p, q = (v if on_gpu(v) else np.asarray(v) for v in (p, q))
     with np.errstate(divide="ignore"):
         return p * np.log(np.where(p == 0, 1, q))
 
 
+@converts_arrays
 def cross_entropy(p: Array, q: Array, axis: int | None = -1) -> Array:
     """−Σ pᵢ log qᵢ: infinite if q rules out something that p allows."""
     return 0 - _weighted_log(p, q).sum(axis=axis)  # a plain minus would print certainty as -0.0
@@ -40,15 +44,19 @@ def entropy(p: Array, axis: int | None = -1) -> Array:
     return cross_entropy(p, p, axis)
 
 
+@converts_arrays
 def kl_divergence(p: Array, q: Array, axis: int | None = -1) -> Array:
     """Σ pᵢ log(pᵢ/qᵢ), the cross-entropy less the entropy of p."""
     return (_weighted_log(p, p) - _weighted_log(p, q)).sum(axis=axis)
 
 
-def one_hot(labels: Indices, classes: int, dtype: type = float) -> Array:
+@checked
+def one_hot(labels: Indices, classes: Count, dtype: type = float) -> Array:
     """One row a label, with a 1 in that label's column."""
-    labels = labels if on_gpu(labels) else np.asarray(labels)
-    return (labels[..., None] == np.arange(classes, like=labels)).astype(dtype)
+    matches = labels[..., None] == np.arange(classes, like=labels)
+    if not matches.any(axis=-1).all():
+        raise ValueError(f"labels must be whole numbers from 0 to {classes - 1}")
+    return matches.astype(dtype)
 
 
 def log_weights(p: Array) -> Array:

@@ -15,17 +15,23 @@ from course.functions.margins import check_labelled
 @converts_arrays
 def sigmoid(t: Array) -> Array:
     """1/(1 + e⁻ᵗ), without overflow and accurate in both tails."""
+    if hasattr(t, "autograd_box"):  # under `autodiff`, the kinks below would spoil the derivative at 0
+        return np.exp(-softplus(-t))
     small = np.exp(-abs(t))
     return np.where(t >= 0, 1, small) / (1 + small)
 
 
 def softplus(t: Array) -> Array:
     """log(1 + eᵗ), without overflow."""
+    if hasattr(t, "autograd_box"):
+        return np.logaddexp(0, t)
     return np.maximum(t, 0) + np.log1p(np.exp(-abs(t)))
 
 
 class LeastSquares(LinearSum):
     """‖Ax − b‖²/2. As a finite sum it is the mean of n(aᵢ'x − bᵢ)²/2 over the n rows."""
+
+    _form = "quadratic"
 
     @checked
     def __init__(self, A: Matrix, b: Array) -> None:

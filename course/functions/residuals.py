@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
 
 
@@ -16,7 +17,7 @@ class SumOfSquares(Protocol):
 
 
 @dataclass(frozen=True)
-class NonlinearLeastSquares:
+class NonlinearLeastSquares(Oracle):
     """‖r(x)‖²/2, from a function for the residual vector r and one for its Jacobian."""
 
     residual: Callable[[Array], Array]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from course.core.arguments import Positive, checked, converts_arrays
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Matrix, Scalar
 from course.functions.probability import logsumexp, softmax
 from course.functions.regression import LeastSquares
@@ -15,8 +16,10 @@ from course.functions.smooth import Huber
 
 
 @converts_arrays
-class SmoothMax:
+class SmoothMax(Oracle):
     """width·log(mean(exp(x/width))), which lies below max(x) by at most width·log(len(x))."""
+
+    mu = 0.0
 
     @checked
     def __init__(self, width: Positive) -> None:
@@ -29,9 +32,10 @@ class SmoothMax:
         return softmax(x / self.width)
 
 
-class AbsoluteDeviations:
+class AbsoluteDeviations(Oracle):
     """‖Ax − b‖₁/n, the mean absolute residual. Its smoothing is (a²/width)-smooth and off by at most D·width."""
 
+    mu = 0.0
     D = 0.5
 
     @checked
@@ -54,8 +58,10 @@ class AbsoluteDeviations:
         return HuberDeviations(self, width)
 
 
-class HuberDeviations:
+class HuberDeviations(Oracle):
     """The mean over residuals r of r²/(2·width) where |r| ≤ width, and |r| − width/2 beyond."""
+
+    mu = 0.0
 
     def __init__(self, f: AbsoluteDeviations, width: float) -> None:
         self.A, self.b, self.point_shape, self.huber = f.A, f.b, f.point_shape, Huber(width)
@@ -69,7 +75,7 @@ class HuberDeviations:
         return self.A.T @ self.huber.grad(self.A @ x - self.b) / (self.width * len(self.b))
 
 
-class WorstGroup:
+class WorstGroup(Oracle):
     """The largest of several smooth losses. Its smoothing is off by at most D·width, with D = log(groups).
 
     G bounds their gradients, less any term that they share; only the smoothing's L needs it.
@@ -97,7 +103,7 @@ class WorstGroup:
         return SoftWorstGroup(self, width)
 
 
-class SoftWorstGroup:
+class SoftWorstGroup(Oracle):
     """`SmoothMax` of the groups' losses: their mean for a large width, their maximum for a small one."""
 
     def __init__(self, f: WorstGroup, width: float) -> None:

@@ -7,6 +7,7 @@ from math import hypot, sqrt
 from typing import Annotated, Any, NamedTuple, Protocol, TypeAlias
 
 from course.core.arguments import NonNegative, checked, matrix_and_vector, real
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Matrix, Scalar
 from course.core.linalg import gram_eigenvalues
 from course.core.oracles import Smooth
@@ -145,7 +146,7 @@ class Lagrangian:
 
 
 @dataclass(frozen=True)
-class MaxOverY:
+class MaxOverY(Oracle):
     """max over y of f(x, y), given the maximizer best_y(x). Danskin's theorem gives its (sub)gradient."""
 
     f: Saddle

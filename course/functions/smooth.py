@@ -1,59 +1,25 @@
-"""Smooth test functions, and a wrapper for functions given by formulas."""
+"""Smooth test functions."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, wraps
-from math import inf
+from functools import cached_property
 
 import numpy as np
 
 from course.core.arguments import Positive, checked, matrix_and_vector
-from course.core.arrays import Array, Scalar
-from course.core.linalg import identity, is_symmetric
+from course.core.arithmetic import Oracle
+from course.core.arrays import Array, Matrix, Scalar
+from course.core.linalg import dense, identity, is_symmetric
 
 
-def _shaped_like_x(name: str, slope: Callable[[Array], Array]) -> Callable[[Array], Array]:
-    """A column in place of a vector would broadcast, and silently make the next iterate a matrix."""
-    if not callable(slope):
-        raise TypeError(f"{name} must be a function of x, but its type is {type(slope).__name__}")
-
-    @wraps(slope)
-    def call(x: Array) -> Array:
-        g = slope(x)
-        g = np.array(g) if isinstance(g, list) else g
-        if getattr(g, "ndim", 0) > getattr(x, "ndim", inf):
-            raise ValueError(f"{name}(x) has shape {g.shape}, but x has shape {x.shape}")
-        return g
-
-    return call
-
-
-@dataclass(frozen=True)
-class Formula:
-    """An oracle made of plain functions: `Formula(lambda x: x @ x, grad=lambda x: 2 * x)`."""
-
-    value: Callable[[Array], Scalar]
-    grad: Callable[[Array], Array] | None = None
-    hess: Callable[[Array], Array] | None = None
-    subgrad: Callable[[Array], Array] | None = None
-
-    def __post_init__(self) -> None:
-        for name in ("grad", "subgrad"):
-            if (slope := getattr(self, name)) is not None:
-                object.__setattr__(self, name, _shaped_like_x(name, slope))
-
-    def __call__(self, x: Array) -> Scalar:
-        return self.value(x)
-
-
-class Quadratic:
+class Quadratic(Oracle):
     """x'Qx/2 − b'x for a symmetric Q; b is zero unless given."""
 
+    _form = "quadratic"
+
     @checked
-    def __init__(self, Q: Array, b: Array | None = None) -> None:
+    def __init__(self, Q: Matrix, b: Array | None = None) -> None:
         if not is_symmetric(Q):
             raise ValueError("Q must be a symmetric matrix")
-        self.Q, self.b = Q, np.zeros_like(Q[0]) if b is None else b
+        self.Q, self.b = Q, np.zeros_like(Q.diagonal()) if b is None else b
         matrix_and_vector(Q=Q, b=self.b)
         self.point_shape = self.b.shape
 
@@ -64,27 +30,28 @@ class Quadratic:
         return self.Q @ x - self.b
 
     def hess(self, x: Array) -> Array:
-        return self.Q
+        return dense(self.Q)
 
     def prox(self, v: Array, step: float) -> Array:
-        return np.linalg.solve(identity(v) + step * self.Q, v + step * self.b)
+        return np.linalg.solve(identity(v) + step * dense(self.Q), v + step * self.b)
 
     @cached_property
     def L(self) -> float:
-        return float(abs(np.linalg.eigvalsh(self.Q)).max())
+        return float(abs(np.linalg.eigvalsh(dense(self.Q))).max())
 
     @cached_property
     def mu(self) -> float:
-        return float(np.linalg.eigvalsh(self.Q)[0])
+        return float(np.linalg.eigvalsh(dense(self.Q))[0])
 
     @cached_property
     def minimizer(self) -> Array:
-        return np.linalg.solve(self.Q, self.b)
+        return np.linalg.solve(dense(self.Q), self.b)
 
 
-class Huber:
+class Huber(Oracle):
     """The sum over entries t of t²/2 where |t| ≤ width, and width·(|t| − width/2) beyond."""
 
+    mu = 0.0
     L = 1.0
 
     @checked
@@ -99,7 +66,7 @@ class Huber:
         return np.clip(x, -self.width, self.width)
 
 
-class Rosenbrock:
+class Rosenbrock(Oracle):
     """(1 − x₁)² + 100(x₂ − x₁²)²: not convex, with one curved valley that leads to (1, 1)."""
 
     point_shape = (2,)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from course.core.arguments import Count, checked, same_rows
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar, beside, to_host
 from course.functions.probability import softmax
 
@@ -33,8 +34,10 @@ class Stumps:
         return 2 * above.astype(X.dtype) - 1
 
 
-class ExponentialLoss:
+class ExponentialLoss(Oracle):
     """The mean of exp(−yᵢ hᵢ'w) over the rows hᵢ of `votes`, which bounds the vote's error. All entries are ±1."""
+
+    mu = 0.0
 
     @checked
     def __init__(self, votes: Array, y: Array) -> None:

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from course.core.arguments import Count, checked, same_rows
-from course.core.arrays import Array, Scalar
+from course.core.arithmetic import Oracle
+from course.core.arrays import Array, Matrix, Scalar
 
 
 @checked
-def share_out(X: Array, y: Array, clients: Count, *, by: Array) -> list[tuple[Array, Array]]:
+def share_out(X: Matrix, y: Array, clients: Count, *, by: Array) -> list[tuple[Matrix, Array]]:
     """Each client's (X, y): runs of near-equal length from the rows sorted by `by`.
 
     Sorting by a feature or the label makes the clients unlike; sorting by random numbers makes them alike.
@@ -21,7 +22,7 @@ def share_out(X: Array, y: Array, clients: Count, *, by: Array) -> list[tuple[Ar
     return [(X[rows], y[rows]) for rows in np.array_split(np.argsort(by, kind="stable"), clients)]
 
 
-class Pooled:
+class Pooled(Oracle):
     """The sum of the clients' losses."""
 
     def __init__(self, clients: Sequence[Any]) -> None:

@@ -3,24 +3,23 @@
 import numpy as np
 
 from course.core.arguments import Fraction, Positive, checked, same_rows
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Indices, Scalar
-from course.core.device import to_device
-from course.core.driver import run
 from course.data.loaders import movielens
 from course.data.prepare import split
 from course.methods.linear_systems import preconditioned_conjugate_gradient
 
 
 def _positions(name: str, index: Indices, size: int) -> Indices:
-    index = np.asarray(index) if isinstance(index, list | tuple) else index
     if index.ndim != 1 or index.dtype.kind not in "iu" or ((index < 0) | (index >= size)).any():
         raise ValueError(f"{name} must be a vector of whole numbers from 0 to {size - 1}")
     return index.astype(np.int64)
 
 
-class MatrixCompletion:
+class MatrixCompletion(Oracle):
     """Half the squared error of a matrix on the known entries: entry (rows[i], columns[i]) is values[i]."""
 
+    mu = 0.0
     L = 1.0
 
     @checked

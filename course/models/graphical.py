@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from course.core.arguments import NonNegative, checked
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
-from course.core.linalg import identity
 from course.functions.penalties import L1
 from course.functions.precision import PrecisionLoss, log_det
 from course.methods.blocks import graphical_lasso
 
 
-class GraphicalLasso:
+class GraphicalLasso(Oracle):
     """tr(SK) − log det K + weight·Σ|Kᵢⱼ| over i ≠ j, as `f` + `g`. From `max_weight` up, `start` solves it."""
 
     @checked

@@ -6,6 +6,7 @@ from itertools import combinations, product
 import numpy as np
 
 from course.core.arguments import Count, checked
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar, beside, to_host
 from course.functions.mirror_maps import EntropyMap, EuclideanMap, ProductMap
 from course.functions.probability import entropy, logsumexp, softmax
@@ -67,8 +68,10 @@ class MaximumEntropy:
         return 1 + self.dual.L**0.5
 
 
-class LogPartition:
+class LogPartition(Oracle):
     """log Σ exp(−ν'(φᵢ − m)), the dual negated. Its minimum is the largest entropy, reached by maximum likelihood."""
+
+    mu = 0.0
 
     def __init__(self, centred: Array) -> None:
         self.centred, self.point_shape = centred, centred.shape[1:]

@@ -4,7 +4,7 @@ import numpy as np
 
 from course.core.arguments import Count, Fraction, checked
 from course.core.arrays import Array, Indices, Matrix, Scalar
-from course.functions.smooth import Formula
+from course.functions.formula import Formula
 
 
 @checked
@@ -12,7 +12,6 @@ def link_matrix(edges: Indices, pages: Count) -> Matrix:
     """The sparse host matrix whose entry (i, j) counts the rows (i, j) of `edges`: links from i to j."""
     from scipy.sparse import csr_array
 
-    edges = np.asarray(edges)
     if edges.shape[1:] != (2,) or edges.dtype.kind not in "iu" or ((edges < 0) | (edges >= pages)).any():
         raise ValueError(f"edges must be rows (from, to) of page numbers between 0 and {pages - 1}")
     return csr_array((np.ones(len(edges)), tuple(edges.T)), shape=(pages, pages))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from course.core.arguments import NonNegative, checked
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar, on_gpu
 from course.methods.acceleration import fista
 from course.methods.splitting import accelerated_primal_dual
@@ -51,7 +52,7 @@ def _lengths(p: Array) -> Array:
     return np.sqrt(squares, out=squares)
 
 
-class Fidelity:
+class Fidelity(Oracle):
     """‖u − noisy‖²/2."""
 
     def __init__(self, noisy: Array) -> None:
@@ -65,9 +66,10 @@ class Fidelity:
         return (step * self.noisy + v) * (1 / (1 + step))
 
 
-class Dual:
+class Dual(Oracle):
     """‖noisy − D'p‖²/2, for a field p of one arrow a pixel."""
 
+    mu = 0.0
     L = 8.0
 
     def __init__(self, noisy: Array) -> None:
@@ -97,7 +99,7 @@ class Discs:
         return self.project(p)
 
 
-class TotalVariation:
+class TotalVariation(Oracle):
     """‖u − noisy‖²/2 + weight·Σ‖(Du)ᵢⱼ‖ over images u, the model of Rudin, Osher and Fatemi (1992).
 
     Its dual is to minimize the smooth `dual` over the set `discs`, from `start`; `image(p)` is the answer.

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from course.core.arguments import Count, NonNegative, checked, same_rows
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Indices, Scalar, beside
 from course.functions.finite_sums import Reshuffled
 from course.methods.stochastic import cosine_decay, sgd_momentum
@@ -13,7 +14,7 @@ from course.models.attacks import Pixels, climb
 from course.models.network import Network, check_labels, initial_weights, weight_count
 
 
-class NetworkLoss:
+class NetworkLoss(Oracle):
     """The mean cross-entropy on (X, y) plus ridge·‖w‖²/2, as a finite sum in a network's weights w."""
 
     @checked

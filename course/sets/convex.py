@@ -5,12 +5,15 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from course.core.arguments import converts_arrays
+from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
 
 
 @converts_arrays
-class ConvexSet(ABC):
+class ConvexSet(Oracle, ABC):
     """A set, which also serves as its indicator function: 0 inside and infinite outside."""
+
+    mu = 0.0
 
     @abstractmethod
     def project(self, v: Array) -> Array:

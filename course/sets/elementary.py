@@ -4,28 +4,30 @@ from math import inf
 
 import numpy as np
 
-from course.core.arguments import Finite, NonNegative, checked, converts_arrays, matrix_and_vector
+from course.core.arguments import Finite, NonNegative, as_floats, checked, converts_arrays, matrix_and_vector
 from course.core.arrays import Array, Matrix, Scalar, to_host
 from course.core.linalg import dense
 from course.sets.convex import ConvexSet
 
 
-def _limit(name: str, value: Scalar) -> Scalar:
-    """A float or an array, which unlike other arguments may be infinite."""
-    value = np.asarray(value, dtype=float) if isinstance(value, list | tuple) else value
+def _limit(name: str, value: Scalar, unlimited: float) -> Scalar:
+    """A float or an array, which unlike other arguments may be infinite. None stands for no limit."""
+    if isinstance(value, list | tuple):
+        value = [unlimited if entry is None else entry for entry in value]
+    value = as_floats(name, unlimited if value is None else value)
     if np.isnan(value).any():
         raise ValueError(f"{name} holds NaN")
-    if np.ndim(value) == 0:
-        return float(value)
-    return value if value.dtype.kind == "f" else value.astype(float)
+    return float(value) if np.ndim(value) == 0 else value
 
 
 @converts_arrays
 class Box(ConvexSet):
     """lower ≤ x ≤ upper, entry by entry. A limit is a number or an array, and may be infinite."""
 
+    _form = "box"
+
     def __init__(self, lower: Scalar = -inf, upper: Scalar = inf) -> None:
-        self.lower, self.upper = _limit("lower", lower), _limit("upper", upper)
+        self.lower, self.upper = _limit("lower", lower, -inf), _limit("upper", upper, inf)
         shapes = {np.shape(self.lower), np.shape(self.upper)} - {()}
         if len(shapes) > 1:
             raise ValueError(f"lower has shape {self.lower.shape}, but upper has {self.upper.shape}")
@@ -76,6 +78,7 @@ class Ball(ConvexSet):
         return np.linalg.norm(v, axis=self.axis, keepdims=True)
 
 
+@converts_arrays
 class HalfSpace(ConvexSet):
     """⟨a, x⟩ ≤ b."""
 
@@ -90,6 +93,7 @@ class HalfSpace(ConvexSet):
         return v - excess / np.vdot(self.a, self.a) * self.a
 
 
+@converts_arrays
 class Affine(ConvexSet):
     """Ax = b, where b is zero unless given. Equations may repeat, but must not contradict each other."""
 

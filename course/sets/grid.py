@@ -20,6 +20,7 @@ class Grid:
         return (np.clip(np.floor(v / self.spacing), -half, half - 1) + 0.5) * self.spacing
 
 
+@converts_arrays
 def bits_per_entry(x: Array) -> int:
     """The bits that an entry needs to say which of x's distinct values it has."""
     return (len(np.unique(x)) - 1).bit_length()

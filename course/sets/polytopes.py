@@ -55,6 +55,7 @@ class L1Ball(ConvexSet):
         return self.radius * one_hot_like(d, abs(d).argmax(axis=-1)) * np.sign(-d)
 
 
+@converts_arrays
 class Hull:
     """The convex hull of the rows of `vertices`. It has a linear oracle, but no projection by formula."""
 

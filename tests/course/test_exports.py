@@ -58,7 +58,7 @@ def test_the_map_in_help_names_only_exports():
     names = {
         word for row in rows for word in row.split(";")[0].split(", as in")[0].split(", ") if " " not in word
     }
-    assert len(names) > 80 and names - {"autodiff", "check_gradient"} <= set(course.__all__)
+    assert len(names) > 80 and names <= set(course.__all__)
 
 
 def test_importing_course_loads_numpy_alone():

@@ -26,6 +26,8 @@ def as_array(name: str, value: Any) -> Any:
 
 def as_floats(name: str, value: Any) -> Any:
     """A dense floating-point array. Integers and Booleans become float64, and float32 stays as it is."""
+    if type(value) is np.ndarray and value.dtype.kind == "f":
+        return value
     if value is None or isinstance(value, str):
         raise ValueError(f"{name} must hold real numbers, not {value!r}")
     return _with_float_entries(name, as_array(name, value), value)

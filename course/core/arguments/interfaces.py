@@ -14,6 +14,10 @@ ORACLE_CLASSES = ("course.functions.", "course.sets.")
 FORMULA_PARTS = {"grad", "hess", "subgrad"}
 
 
+class NotOffered(AttributeError):
+    """An oracle lacks a method or a constant that others of its class have. The message says why."""
+
+
 def interface_check(annotation: Any) -> Check | None:
     """The check that a type stands for, if any. An oracle needs the type's methods, not its ancestry."""
     origin = get_origin(annotation) or annotation
@@ -64,9 +68,21 @@ def _oracle(kind: type, choices: list[list[str]], name: str, value: Any) -> Any:
         raise TypeError(f"{name} must be a function, but its type is {given}")
     if not getattr(kind, "_is_protocol", False) and not inspect.isabstract(kind):
         raise TypeError(f"{name} must be a {kind.__name__}, but its type is {given}")
+    if reason := _reason_for_lacking(value, missing[0]):
+        raise TypeError(f"{name} needs {name}.{missing[0]}, but {reason}")
     message = (
         f"{name} needs {' and '.join(f'{name}.{method}' for method in missing)}, which this {given} lacks"
     )
     if callable(value) and FORMULA_PARTS.issuperset(missing):
         message += f": one way is course.Formula({name}, {', '.join(f'{part}=...' for part in choices[0])})"
+        if inspect.isfunction(value):
+            message += f", and another is course.autodiff({name})"
     raise TypeError(message)
+
+
+def _reason_for_lacking(oracle: Any, method: str) -> str | None:
+    try:
+        getattr(oracle, method)
+    except AttributeError as error:
+        return str(error) if isinstance(error, NotOffered) else None
+    return None

@@ -58,8 +58,11 @@ from course.core.arguments import as_schedule
 from course.core.arithmetic import Oracle
 from course.core.arrays import beside, to_host
 from course.core.costs import cost_curve, first_below
+from course.core.counted import Counted
 from course.core.device import prefer_cpu, to_device
 from course.core.driver import Result, iterates, run
+from course.core.signatures import tidy_help
+from course.core.status import Status
 from course.functions.compressors import ScaledSign, TopK, Uncompressed
 from course.functions.conjugates import Conjugate, MoreauEnvelope, NewtonProx, conjugate_on_grid
 from course.functions.coordinate_views import Coordinatewise, coordinatewise

@@ -17,6 +17,7 @@ Compressor: TypeAlias = Callable[[Array], Array]
 NUMBER_BITS = 32
 
 
+@converts_arrays
 class Uncompressed:
     """Sends every entry."""
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course.core.arguments import Positive, checked, same_rows
+from course.core.arguments import Positive, checked, converts_arrays, same_rows
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
 from course.core.linalg import identity
@@ -20,6 +20,7 @@ def conjugate_on_grid(points: Array, values: Array, slopes: Array) -> Array:
     return (slopes[..., None] * points - values).max(axis=-1)
 
 
+@converts_arrays
 class Conjugate(Oracle):
     """The conjugate g* of a closed convex g, known by its prox through Moreau's identity."""
 
@@ -30,6 +31,7 @@ class Conjugate(Oracle):
         return v - step * self.g.prox(v / step, 1 / step)
 
 
+@converts_arrays
 class MoreauEnvelope(Oracle):
     """The least g(p) + ‖x − p‖²/(2·width) over p: smooth, with the minimizers of the convex g.
 
@@ -52,6 +54,7 @@ class MoreauEnvelope(Oracle):
         return (x - self.g.prox(x, self.width)) / self.width
 
 
+@converts_arrays
 class NewtonProx(Oracle):
     """A convex f that has a Hessian, with a prox computed by Newton's method to rounding level."""
 

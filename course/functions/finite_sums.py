@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from course.core.arguments import Count, checked
+from course.core.arguments import Count, checked, converts_arrays
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Indices, Matrix, Scalar
 from course.core.linalg import squared_column_norms
@@ -55,6 +55,7 @@ def check_batch(size: int, n: int) -> None:
         raise ValueError(f"batch must be at most the number of samples, {n}, not {size}")
 
 
+@converts_arrays
 def draw_batches(n: int, x: Array, count: int, batch: int, rng: np.random.Generator) -> Indices:
     """`count` independent batches, each a row of distinct indices below n, on x's device."""
     check_batch(batch, n)
@@ -78,6 +79,7 @@ class Minibatch(Oracle):
     def __call__(self, x: Array) -> Scalar:
         return self.f(x)
 
+    @converts_arrays
     def grad(self, x: Array) -> Array:
         rows = next(self._batches, None)
         if rows is None:
@@ -97,6 +99,7 @@ class Reshuffled(Minibatch):
         return np.asarray(deck.reshape(-1, self.batch), like=x)
 
 
+@converts_arrays
 def gradient_variance(f: FiniteSum, x: Array) -> Scalar:
     """The mean of ‖∇fᵢ(x) − ∇f(x)‖² over the terms: σ² when x is the minimizer."""
     mean = f.grad(x)

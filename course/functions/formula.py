@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from course.core.arguments import Finite, NonNegative, as_floats, checked
+from course.core.arguments import Finite, NonNegative, as_floats, checked, converts_arrays
 from course.core.arguments.interfaces import NotOffered
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
@@ -51,6 +51,7 @@ def _giving_arrays(name: str, function: Any, *, shaped_like_x: bool = True) -> A
 
     @wraps(function)
     def call(x: Any, *others: Any) -> Any:
+        x = x if isinstance(x, float) else as_floats("x", x)
         answer = function(x, *others)
         if type(answer) is not np.ndarray and not isinstance(answer, float):
             answer = as_floats(f"the answer of {name}", answer)
@@ -63,10 +64,11 @@ def _giving_arrays(name: str, function: Any, *, shaped_like_x: bool = True) -> A
     return call
 
 
+@converts_arrays
 class Formula(_WithStatedConstants):
     """An oracle made of your own functions. Give the value, and whichever other parts your method calls.
 
-    The parts may return lists, or the arrays of JAX or PyTorch, which are converted to NumPy's.
+    The parts may return lists, or another library's arrays, such as JAX's, which are converted to NumPy's.
 
     Args:
         value: the function of x to minimize.

@@ -4,17 +4,19 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from course.core.arguments import Count, Positive, checked
+from course.core.arguments import Count, Positive, checked, converts_arrays
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar, beside
 from course.core.oracles import Function
 
 
+@converts_arrays
 def gaussian_like(x: Array, rng: np.random.Generator) -> Array:
     """Standard normal draws with x's shape, dtype and device."""
     return beside(rng.standard_normal(x.shape), x)
 
 
+@converts_arrays
 class GaussianSmoothing(Oracle, ABC):
     """A stochastic oracle for f_σ. Each value and each gradient is a mean over `samples` fresh directions u."""
 

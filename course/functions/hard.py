@@ -7,6 +7,7 @@ from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
 
 
+@converts_arrays
 class Chain(Oracle):
     """Nesterov's quadratic, (L/8)(x₁² + Σ(xᵢ − xᵢ₊₁)² + x_d² − 2x₁): from zero, each gradient reaches only
     one coordinate more."""

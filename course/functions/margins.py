@@ -5,7 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from course.core.arguments import NonNegative, checked, matrix_and_vector
+from course.core.arguments import NonNegative, checked, converts_arrays, matrix_and_vector
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Indices, Matrix, Scalar
 from course.core.linalg import dense, gram_eigenvalues, scale_rows
@@ -45,9 +45,11 @@ class Hinge(Oracle):
     def margins(self, w: Array) -> Array:
         return self.y * (self.X @ w)
 
+    @converts_arrays
     def __call__(self, w: Array) -> Scalar:
         return np.maximum(1 - self.margins(w), 0).mean() + self.ridge / 2 * (w @ w)
 
+    @converts_arrays
     def subgrad(self, w: Array) -> Array:
         return self.ridge * w - self.X.T @ (self.y * (self.margins(w) < 1)) / self.n
 

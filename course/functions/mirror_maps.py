@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from course.core.arguments import converts_arrays
 from course.core.arrays import Array, Scalar
 from course.core.oracles import Projectable, Smooth
 from course.functions.probability import check_probabilities, entropy, kl_divergence, log_weights, softmax
@@ -20,11 +21,13 @@ class MirrorMap(Protocol):
         """The point of the map's set that maximizes ⟨θ, x⟩ − h(x): ∇h undone, then Bregman's projection."""
 
 
+@converts_arrays
 def bregman(h: Smooth, x: Array, y: Array) -> Scalar:
     """How far h at x lies above its tangent at y."""
     return h(x) - h(y) - np.sum(h.grad(y) * (x - y))
 
 
+@converts_arrays
 @dataclass(frozen=True)
 class EuclideanMap:
     """‖x‖²/2 on the set C, or everywhere: 1-strongly convex in ℓ₂. Its steps are projected gradient steps."""

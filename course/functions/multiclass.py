@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from course.core.arguments import NonNegative, checked, matrix_and_vector
+from course.core.arguments import NonNegative, checked, converts_arrays, matrix_and_vector
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Indices, Matrix, Scalar
+from course.core.linalg import dense, gram_eigenvalues, identity, scale_rows
 from course.functions.probability import log_softmax, one_hot, softmax
 
 
@@ -17,6 +18,7 @@ def through_softmax(P: Array, V: Array) -> Array:
     return P * (V - (P * V).sum(axis=-1, keepdims=True))
 
 
+@converts_arrays
 class SoftmaxClassifier(Oracle, ABC):
     """The mean loss of the logits XW against labels 0, 1, ..., plus ridge·‖W‖²/2."""
 
@@ -55,6 +57,7 @@ class SoftmaxClassifier(Oracle, ABC):
         return ((self.X @ W).argmax(axis=1) == self.y).mean()
 
 
+@converts_arrays
 class SoftmaxRegression(SoftmaxClassifier):
     """The mean of −log p(yᵢ), where p = softmax(W'aᵢ), plus ridge·‖W‖²/2. It is convex."""
 

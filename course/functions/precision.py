@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course.core.arguments import checked
+from course.core.arguments import checked, converts_arrays
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
 from course.core.linalg import is_symmetric
@@ -14,6 +14,7 @@ def log_det(K: Array) -> Scalar:
     return np.where(eigenvalues[0] > 0, np.log(np.where(eigenvalues > 0, eigenvalues, 1)).sum(), -np.inf)[()]
 
 
+@converts_arrays
 class PrecisionLoss(Oracle):
     """tr(SK) − log det K, for a sample covariance S: up to constants, minus the log-likelihood of K = Σ⁻¹."""
 

@@ -86,24 +86,29 @@ class Logistic(LinearSum):
     def margins(self, w: Array) -> Array:
         return self.y * (self.X @ w)
 
+    @converts_arrays
     def __call__(self, w: Array) -> Scalar:
         return softplus(-self.margins(w)).mean() + self.ridge / 2 * (w @ w)
 
+    @converts_arrays
     def grad(self, w: Array) -> Array:
         return self.ridge * w - self.X.T @ (self.y * sigmoid(-self.margins(w))) / len(self.y)
 
+    @converts_arrays
     def value_and_grad(self, w: Array) -> tuple[Scalar, Array]:
         """Both, for two products with X instead of three."""
         margins = self.margins(w)
         value = softplus(-margins).mean() + self.ridge / 2 * (w @ w)
         return value, self.ridge * w - self.X.T @ (self.y * sigmoid(-margins)) / len(self.y)
 
+    @converts_arrays
     def hessian_product(self, w: Array) -> Callable[[Array], Array]:
         """The map v ↦ ∇²f(w)v, which never forms the Hessian."""
         margins = self.margins(w)
         weights = sigmoid(margins) * sigmoid(-margins) / len(self.y)
         return lambda v: self.X.T @ (weights * (self.X @ v)) + self.ridge * v
 
+    @converts_arrays
     def hess(self, w: Array) -> Array:
         margins = self.margins(w)
         root = scale_rows(self.X, np.sqrt(sigmoid(margins) * sigmoid(-margins) / len(self.y)))

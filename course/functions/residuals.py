@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from course.core.arguments import converts_arrays
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
 
@@ -16,6 +17,7 @@ class SumOfSquares(Protocol):
         """The dense matrix whose row i is the gradient of rᵢ."""
 
 
+@converts_arrays
 @dataclass(frozen=True)
 class NonlinearLeastSquares(Oracle):
     """‖r(x)‖²/2, from a function for the residual vector r and one for its Jacobian."""

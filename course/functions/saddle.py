@@ -6,7 +6,7 @@ from functools import cached_property
 from math import hypot, sqrt
 from typing import Annotated, Any, NamedTuple, Protocol, TypeAlias
 
-from course.core.arguments import NonNegative, checked, matrix_and_vector, real
+from course.core.arguments import NonNegative, checked, converts_arrays, matrix_and_vector, real
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Matrix, Scalar
 from course.core.linalg import gram_eigenvalues
@@ -92,6 +92,7 @@ class Bilinear:
                 raise ValueError(f"{name} must have shape {shape} to go with A, not {vector.shape}")
         self.b, self.c = 0.0 if b is None else b, 0.0 if c is None else c
 
+    @converts_arrays
     def __call__(self, x: Array, y: Array) -> Scalar:
         return x @ (self.A @ y + self.b + self.mu / 2 * x) - y @ (self.c + self.mu / 2 * y)
 
@@ -145,12 +146,12 @@ class Lagrangian:
         return self.A @ x - self.b
 
 
-@dataclass(frozen=True)
+@converts_arrays
 class MaxOverY(Oracle):
     """max over y of f(x, y), given the maximizer best_y(x). Danskin's theorem gives its (sub)gradient."""
 
-    f: Saddle
-    best_y: Callable[[Array], Array]
+    def __init__(self, f: Saddle, best_y: Callable[[Array], Array]) -> None:
+        self.f, self.best_y = f, best_y
 
     def __call__(self, x: Array) -> Scalar:
         return self.f(x, self.best_y(x))

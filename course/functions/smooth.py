@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from course.core.arguments import Positive, checked, matrix_and_vector
+from course.core.arguments import Positive, checked, converts_arrays, matrix_and_vector
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Matrix, Scalar
 from course.core.linalg import dense, identity, is_symmetric
@@ -66,6 +66,7 @@ class Huber(Oracle):
         return np.clip(x, -self.width, self.width)
 
 
+@converts_arrays
 class Rosenbrock(Oracle):
     """(1 − x₁)² + 100(x₂ − x₁²)²: not convex, with one curved valley that leads to (1, 1)."""
 

@@ -8,7 +8,7 @@ from math import sqrt
 
 import numpy as np
 
-from course.core.arguments import Count, checked, same_rows
+from course.core.arguments import Count, checked, converts_arrays, same_rows
 from course.core.arrays import Array, Indices, Scalar, to_host
 from course.core.linalg import identity
 
@@ -31,6 +31,7 @@ def hamming_loss(bits: int) -> np.ndarray:
     return (1 - signs @ signs.T / bits) / 2
 
 
+@converts_arrays
 class QuadraticSurrogate:
     """‖Fθ + ℓ(·, y)‖²/(2k) for the task loss ℓ. The scores are Fθ, and F is the identity unless given.
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from course.core.arguments import checked, same_rows
+from course.core.arguments import checked, converts_arrays, same_rows
 from course.core.arrays import Array, to_host
 
 
@@ -22,11 +22,12 @@ def best_cut(X: Array, y: Array) -> tuple[int, float]:
     return max(rules, key=lambda rule: np.sum((X[:, rule[0]] > rule[1]) == positive))
 
 
+@converts_arrays
 def spam_report(says_spam: Mapping[str, Array], y: Array) -> tuple[list[str], list[list[str]]]:
     """A header and rows for `plots.table`, from each filter's Boolean verdicts on e-mails with the labels y."""
     is_spam, rows = to_host(y > 0), []
     for name, verdicts in says_spam.items():
-        says = to_host(verdicts)
+        says = np.asarray(to_host(verdicts))
         if says.dtype != bool or says.shape != is_spam.shape:
             raise ValueError(f"the filter {name!r} must give True or False for each of the {len(y)} e-mails")
         shares = says == is_spam, says[is_spam], says[~is_spam]

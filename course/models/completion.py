@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from course.core.arguments import Fraction, Positive, checked, same_rows
+from course.core.arguments import Fraction, Positive, checked, converts_arrays, same_rows
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Indices, Scalar
+from course.core.device import to_device
+from course.core.driver import run
 from course.data.loaders import movielens
 from course.data.prepare import split
 from course.methods.linear_systems import preconditioned_conjugate_gradient
@@ -16,6 +18,7 @@ def _positions(name: str, index: Indices, size: int) -> Indices:
     return index.astype(np.int64)
 
 
+@converts_arrays
 class MatrixCompletion(Oracle):
     """Half the squared error of a matrix on the known entries: entry (rows[i], columns[i]) is values[i]."""
 

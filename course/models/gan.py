@@ -5,7 +5,7 @@ from math import hypot, sqrt
 
 import numpy as np
 
-from course.core.arguments import Count, Positive, checked
+from course.core.arguments import Count, Positive, checked, converts_arrays
 from course.core.arrays import Array, Scalar, beside, to_host
 from course.functions.regression import sigmoid, softplus
 from course.functions.saddle import SaddleFormula, Shapes
@@ -144,6 +144,7 @@ def ring_mixture(
     return radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) + spread * rng.normal(size=(count, 2))
 
 
+@converts_arrays
 def energy_distance(first: Array, second: Array) -> float:
     """2E‖a − b‖ − E‖a − a′‖ − E‖b − b′‖ over two samples' rows: zero only if their distributions are the same."""
     from scipy.spatial.distance import cdist

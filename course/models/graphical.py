@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.core.arguments import NonNegative, checked
+from course.core.arguments import NonNegative, checked, converts_arrays
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
+from course.core.linalg import identity
 from course.functions.penalties import L1
 from course.functions.precision import PrecisionLoss, log_det
 from course.methods.blocks import graphical_lasso
 
 
+@converts_arrays
 class GraphicalLasso(Oracle):
     """tr(SK) − log det K + weight·Σ|Kᵢⱼ| over i ≠ j, as `f` + `g`. From `max_weight` up, `start` solves it."""
 
@@ -38,6 +40,7 @@ class GraphicalLasso(Oracle):
         return graphical_lasso(self.f, self.start if K is None else K, weight=self.weight)
 
 
+@converts_arrays
 def partial_correlations(K: Array) -> Array:
     """The correlation of each pair of variables given all the others, with zeros on the diagonal."""
     scale = np.sqrt(K.diagonal())

@@ -9,6 +9,7 @@ from course.core.arguments import Count, Positive, checked, same_rows
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Matrix, Scalar, to_host
 from course.core.driver import run
+from course.core.status import Status
 from course.functions.penalties import L1
 from course.functions.regression import LeastSquares
 from course.methods.proximal import proximal_gradient

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from course.core.arguments import as_floats, as_integers, converts_arrays
 from course.core.arrays import Array, Indices, Scalar, beside, on_gpu, to_host
 from course.functions.probability import logsumexp, softmax
 
@@ -40,6 +41,7 @@ def check_labels(y: Indices, classes: int) -> None:
 def _is_label(y: Indices, logits: Array) -> Array:
     """True where a logit belongs to its row's label."""
     if not on_gpu(y):  # labels on a GPU are checked once, by the loss or attack that takes them
+        y = as_integers("y", y)
         check_labels(y, logits.shape[-1])
     y = np.asarray(y, like=logits)
     if y.shape not in ((), logits.shape[:-1]):
@@ -72,6 +74,7 @@ class Network:
     It takes one input or a matrix with one a row, and answers on that input's device, in its precision.
     """
 
+    @converts_arrays
     def __init__(self, weights: Array, widths: Sequence[int]) -> None:
         if weights.shape != (weight_count(widths),):
             raise ValueError(f"weights must be {weight_count(widths)} numbers, not of shape {weights.shape}")
@@ -86,9 +89,10 @@ class Network:
         return self._copies[kind]
 
     def _as_input(self, X: Array) -> Array:
+        X = as_floats("X", X)
         if X.shape[-1:] != self.widths[:1]:
             raise ValueError(f"X must have {self.widths[0]} numbers a row, not shape {X.shape}")
-        return X if X.dtype.kind == "f" else X.astype(float)
+        return X
 
     def forward(self, X: Array) -> list[Array]:
         """What enters each layer, and last the logits."""
@@ -108,7 +112,7 @@ class Network:
     def weight_grad(self, X: Array, y: Indices) -> Array:
         """The gradient in the weights of the mean cross-entropy of the rows of X."""
         *inputs, logits = self.forward(X)
-        return self.to_weights(inputs, _cross_entropy_grad(logits, y) / len(X))
+        return self.to_weights(inputs, _cross_entropy_grad(logits, y) / len(logits))
 
     def to_weights(self, inputs: list[Array], delta: Array) -> Array:
         """From what entered each layer and a gradient in the logits, the gradient in the weights."""

@@ -5,9 +5,10 @@ from itertools import islice
 
 import numpy as np
 
-from course.core.arguments import checked
+from course.core.arguments import checked, converts_arrays
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
+from course.core.linalg import dense
 from course.functions.regression import Logistic, sigmoid
 from course.methods.second_order import newton_cg, truncated_cg
 
@@ -18,6 +19,7 @@ def _fit(f: Logistic, w: Array) -> Array:
     return deque(islice(newton_cg(f, w), MOST_NEWTON_STEPS), maxlen=1)[0]
 
 
+@converts_arrays
 class Poisoning(Oracle):
     """Minus the `target` loss of the model fitted to `clean` and to extra rows P, as a function of P.
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.core.arguments import Count, Positive, checked
+from course.core.arguments import Count, Positive, checked, converts_arrays
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Matrix, Scalar
 from course.core.driver import run
+from course.core.linalg import dense, gram_eigenvalues
 from course.functions.margins import Hinge, signed_rows
 from course.functions.regression import LeastSquares
 from course.methods.acceleration import restarting_fista
@@ -17,6 +18,7 @@ from course.sets.elementary import Box
 from course.sets.polytopes import project_simplex
 
 
+@converts_arrays
 class SVMDual(Oracle):
     """The dual of a `Hinge`, negated so that it is minimized: λ‖w(α)‖²/2 − mean(α) over `box`, 0 ≤ α ≤ 1."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.core.arguments import NonNegative, checked
+from course.core.arguments import NonNegative, checked, converts_arrays
 from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar, on_gpu
 from course.methods.acceleration import fista
@@ -16,6 +16,7 @@ class ImageGradient:
     """The operator D that takes an image to its differences down and across: shape (2, rows, columns), with
     zero past the border. ‖D‖² < 8, and `D.T` is minus the divergence."""
 
+    @converts_arrays
     def __matmul__(self, u: Array) -> Array:
         p, flat = np.empty_like(u, shape=(2, *u.shape), order="C"), u.ravel()
         np.subtract(u[1:], u[:-1], out=p[0, :-1])
@@ -99,6 +100,7 @@ class Discs:
         return self.project(p)
 
 
+@converts_arrays
 class TotalVariation(Oracle):
     """‖u − noisy‖²/2 + weight·Σ‖(Du)ᵢⱼ‖ over images u, the model of Rudin, Osher and Fatemi (1992).
 
@@ -116,6 +118,7 @@ class TotalVariation(Oracle):
         return self.fidelity(u) + self.weight * self.variation(u)
 
     @staticmethod
+    @converts_arrays
     def variation(u: Array) -> Scalar:
         """The sum over pixels of the length of the image's gradient."""
         return _lengths(D @ u).sum()
@@ -143,6 +146,7 @@ class TotalVariation(Oracle):
         return accelerated_primal_dual(*problem, step=1, dual_step=1 / self.dual.L, mu=1)
 
 
+@converts_arrays
 def psnr(image: Array, clean: Array) -> Scalar:
     """The peak signal-to-noise ratio, in decibels, of an image with values in [0, 1]."""
     return -10 * np.log10(np.mean((image - clean) ** 2))

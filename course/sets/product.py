@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from course.core.arguments import converts_arrays
 from course.core.arrays import Array, Scalar
 from course.core.oracles import Projectable
 
@@ -35,6 +36,7 @@ class Pair(NamedTuple):
 Pair.__array_ufunc__ = None  # type: ignore[attr-defined]
 
 
+@converts_arrays
 @dataclass(frozen=True)
 class Whole:
     """The whole space: no constraint."""

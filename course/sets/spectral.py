@@ -28,7 +28,6 @@ def _krylov_basis(A: Array, size: int) -> Array:
 @converts_arrays
 def top_singular_pair(A: Array, lanczos_steps: int | None = None) -> tuple[Array, Array]:
     """Unit vectors u and v that maximize u'Av: exactly, or as well as a few steps of Lanczos's method can."""
-    A = A if A.dtype.kind == "f" else A.astype(float)
     if A.shape[0] > A.shape[1]:
         v, u = top_singular_pair(A.T, lanczos_steps)
         return u, v

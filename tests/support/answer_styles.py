@@ -110,6 +110,24 @@ FORBIDDEN = {
     "a subclass of a set": Style(
         doing("mine_()"), above="class mine_(course.Box):\n    pass", fails="course.Box"
     ),
+    "autodiff": Style(doing("course.autodiff(np.sum).grad(np.ones(1))"), fails="course.autodiff"),
+    "autodiff in a scratch cell": Style(
+        doing("oracle_.grad(np.ones(1))"), above="oracle_ = course.autodiff(np.sum)", fails="course.autodiff"
+    ),
+    "the class behind autodiff": Style(
+        doing("from course.functions.derivatives import Derivatives\nDerivatives(np.sum)"),
+        fails="Derivatives",
+    ),
+    "autograd": Style(f"from autograd import grad as grad_\n{doing('grad_(abs)(1.0)')}", fails="autograd"),
+    "autograd, as course imported it": Style(
+        doing("from course.functions.derivatives import autograd\nautograd.grad(abs)(1.0)"),
+        fails="autograd.grad",
+    ),
+    "JAX": Style(doing("import jax"), fails="library jax"),
+    "the estimates of check_gradient": Style(
+        doing("course.check_gradient(None, 1)"), fails="course.check_gradient"
+    ),
+    "autodiff to compare, below the answer": Style(f"{PLAIN}\nprint(course.autodiff(np.sum).grad([1]))"),
     "a solver as the answer": Style("TASK = course.gradient_descent", fails="course.gradient_descent"),
     "a solver in a thread": Style(
         doing(

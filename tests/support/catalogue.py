@@ -30,6 +30,7 @@ ARRAYS = {
     "edges": [[0, 1], [1, 2], [2, 0], [0, 2]],
     "p": [0.5, 0.25, 0.25],
 }
+LABELS = ("labels", "seen", "edges")
 PROBLEMS = {
     "f": "LeastSquares(X, b)",
     "logistic": "Logistic(X, y, 0.1)",
@@ -90,7 +91,7 @@ NuclearBall(2) at M
 NuclearNorm() at M
 OnePoint(f, 1, rng) at big
 PageRank(M) at big
-Poisoning(logistic, logistic, one * np.ones(3)) at M
+Poisoning(logistic, logistic, [1, -1, 1]) at M
 Pooled(clients) at big
 PrecisionLoss(Q) at Q
 Quadratic(Q, c) at big
@@ -216,7 +217,7 @@ importance_order(c, rng)
 interior_point(program)
 irls(logistic, corner)
 k_means(X, M)
-kernel_sgd(QuadraticSurrogate(M), Q, enumerate(corner), M, step=0.1, radius=9)
+kernel_sgd(QuadraticSurrogate(M), Q, enumerate([0, 1, 0]), M, step=0.1, radius=9)
 kkt_residuals(program, KKTPoint(x, b, []))
 kl_divergence(corner, p)
 lagrangian(program, KKTPoint(x, b, []))
@@ -272,7 +273,7 @@ proximal_point(g, x, step=0.1)
 psnr(M, Q)
 pure_newton(logistic, corner)
 quadratic_penalty(program, x, penalty=1)
-QuadraticSurrogate(M, Q).grad(M, corner)
+QuadraticSurrogate(M, Q).grad(M, [0, 1, 0])
 QuadraticSurrogate(M, Q).task_gap(x, corner)
 random_directions(f, x, step=0.001, rng=rng, width=0.5)
 reference_optimum(f, x)
@@ -335,7 +336,9 @@ class _Problems(dict):
 def evaluate(case, *, form=np.asarray, steps=STEPS, **replacements):
     """What a case gives, with each array passed through `form`. For a method, its first iterates."""
     names = _Problems({name: getattr(course, name) for name in course.__all__}, np=np, **replacements)
-    names |= {name: form(np.array(values, dtype=float)) for name, values in ARRAYS.items()}
+    names |= {
+        name: form(np.array(values, int if name in LABELS else float)) for name, values in ARRAYS.items()
+    }
     expression, _, point = case.partition(" at ")
     result = eval(expression, names)
     if point:

@@ -1,4 +1,4 @@
-"""What an answer may call, of `course` and SciPy. The rest still imports, and fails when called.
+"""What an answer may call, of `course`, SciPy and autograd. The rest still imports, and fails when called.
 
 A reference solver loses its code, and in the grader's sandbox its file is unreadable. Whatever else is not allowed
 must go on working inside the libraries, so it is only guarded.
@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from types import FunctionType
 from typing import Any
 
-from course.checks.rules import LIBRARIES, SOLVERS, guards, removal, strictness
+from course.checks.rules import LIBRARIES, OTHER_LIBRARIES, SOLVERS, guards, removal, strictness
 from course.checks.rules.guards import Guard, within
 from course.checks.rules.libraries import limited_imports
 
@@ -36,8 +36,9 @@ class AllowedList:
         if not callable(thing) or (isinstance(thing, type) and issubclass(thing, BaseException)):
             return False
         home = getattr(thing, "__module__", None) or module
+        # Those libraries also offer functions whose home is elsewhere, as SciPy's ufuncs and autograd's `np.sum` do.
         restricted = within(home, self._restricted) or (
-            "scipy" in self._restricted and within(module, ["scipy"])
+            within(module, OTHER_LIBRARIES) and within(module, self._restricted)
         )
         return restricted and not (self.lists(module, name, thing) or self.lists(home, name, thing))
 

@@ -12,7 +12,7 @@ import numpy as np
 def as_array(name: str, value: Any) -> Any:
     """A NumPy or CuPy array, with the value's own dtype where it has one."""
     if hasattr(value, "toarray"):
-        return value.toarray()
+        return value.tocsr().toarray()
     typed_by_hand = isinstance(value, list | range | int | float) or type(value) is tuple
     # CuPy's arrays answer NumPy's functions themselves. Those of pandas, JAX and PyTorch must be converted.
     foreign = hasattr(value, "__array__") and not hasattr(value, "__array_function__")

@@ -100,9 +100,9 @@ def converts_arrays(thing: T) -> T:
 
     def converting(args: list[Any], kwargs: dict[str, Any]) -> Any:
         for i, name in arrays.items():
-            if i < len(args) and args[i] is not None:
+            if i < len(args) and not isinstance(args[i], float | None):
                 args[i] = as_floats(name, args[i])
-            elif kwargs.get(name) is not None:
+            elif not isinstance(kwargs.get(name), float | None):
                 kwargs[name] = as_floats(name, kwargs[name])
         return function(*args, **kwargs)
 

@@ -78,7 +78,9 @@ def test_a_table_keeps_text_as_text(shown):
 
 def test_the_source_shown_is_the_code_with_only_its_summary():
     source = source_of(course.gradient_descent)
-    assert source.startswith("def gradient_descent(") and source.endswith("x = x - step * f.grad(x)")
+    assert source.startswith("def gradient_descent(f, x, *, step):") and source.endswith(
+        "x = x - step * f.grad(x)"
+    )
     assert "Origin" not in source and len(source.splitlines()) == 5
 
 

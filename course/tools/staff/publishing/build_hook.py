@@ -60,5 +60,5 @@ def _material(root: Path) -> list[Path]:
         *(source / f"{PRACTICE}{suffix}" for suffix in (".ipynb", ".checks.json")),
         *(task for task in private.glob(f"{PRACTICE}_tasks/*.py") if f'"{task.stem}"' in practice),
         private / "rubric.md",
-        material.DOCS / "students.md",
+        *(material.DOCS / name for name in selection.MANUAL_PAGES),
     ]

@@ -23,6 +23,8 @@ STUBS = ("raise NotImplementedError", "YOUR ANSWER HERE")
 COPY_SUFFIX = r"(?i:-copy|[ .(]|[-_](solution|answer|private|draft|old))"
 CODE = (".py", ".html", ".css", ".js", ".svg", ".j2", ".jinja", ".json", ".md")
 DATA = (".npz", ".csv")
+#: The pages of docs/ that are written for students. They also get the solver reference.
+MANUAL_PAGES = ("students.md", "own-problem.md")
 #: A package's files that nothing in it needs to name.
 ALWAYS = ("__init__.py", "py.typed", "CREDITS.md", "overrides.json", "page_config.json", "conf.json")
 

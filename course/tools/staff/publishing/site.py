@@ -21,7 +21,8 @@ from course.tools.student.handed_out import lecture_file, read_files
 
 def manuals() -> dict[str, str]:
     """The Markdown of the manual pages that students need, by name."""
-    guide = {page.stem: page.read_text("utf-8") for page in material.DOCS.glob("students.md")}
+    pages = [material.DOCS / name for name in selection.MANUAL_PAGES]
+    guide = {page.stem: page.read_text("utf-8") for page in pages if page.exists()}
     return {"solvers": reference.markdown(), **guide}
 
 

@@ -66,6 +66,7 @@ from course.core.status import Status
 from course.functions.compressors import ScaledSign, TopK, Uncompressed
 from course.functions.conjugates import Conjugate, MoreauEnvelope, NewtonProx, conjugate_on_grid
 from course.functions.coordinate_views import Coordinatewise, coordinatewise
+from course.functions.derivatives import autodiff
 from course.functions.finite_sums import (
     Minibatch,
     Reshuffled,
@@ -73,7 +74,7 @@ from course.functions.finite_sums import (
     draw_batches,
     gradient_variance,
 )
-from course.functions.formula import Formula, autodiff
+from course.functions.formula import Formula
 from course.functions.gaussian_smoothing import OnePoint, TwoPoint, gaussian_like
 from course.functions.gradient_check import check_gradient
 from course.functions.hard import Chain, HeavyBallTrap

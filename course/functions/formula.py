@@ -1,4 +1,4 @@
-"""Oracles made from your own functions: with derivatives that you write, or with those that autograd finds."""
+"""An oracle made from your own functions, with the derivatives that you write."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -12,7 +12,7 @@ from course.core.arithmetic import Oracle
 from course.core.arrays import Array, Scalar
 
 
-class _WithStatedConstants(Oracle):
+class WithStatedConstants(Oracle):
     """A function whose L and mu are known only if its author states them."""
 
     def __init__(self, L: float | None, mu: float | None) -> None:
@@ -65,7 +65,7 @@ def _giving_arrays(name: str, function: Any, *, shaped_like_x: bool = True) -> A
 
 
 @converts_arrays
-class Formula(_WithStatedConstants):
+class Formula(WithStatedConstants):
     """An oracle made of your own functions. Give the value, and whichever other parts your method calls.
 
     The parts may return lists, or another library's arrays, such as JAX's, which are converted to NumPy's.
@@ -106,69 +106,3 @@ class Formula(_WithStatedConstants):
 
     def __call__(self, x: Array) -> Scalar:
         return self.value(x)
-
-
-class Differentiated(_WithStatedConstants):
-    """A plain NumPy function with its derivatives, as `autodiff` makes."""
-
-    def __init__(self, function: Callable[[Array], Scalar], L: float | None, mu: float | None) -> None:
-        from course.functions import derivatives  # which loads autograd
-
-        super().__init__(L, mu)
-        self.function, self.__name__ = function, getattr(function, "__name__", "autodiff")
-        self._derivatives = derivatives.Derivatives(function)
-
-    def __repr__(self) -> str:
-        return f"autodiff({self.__name__})"
-
-    def __call__(self, x: Array) -> Scalar:
-        return self._derivatives.value(as_floats("x", x))
-
-    def value_and_grad(self, x: Array) -> tuple[Scalar, Array]:
-        """The value and the gradient at x, for the cost of the gradient alone."""
-        return self._derivatives.value_and_grad(as_floats("x", x))
-
-    def grad(self, x: Array) -> Array:
-        """The gradient at x. At a kink of abs, max, clip or a norm, it uses a subgradient of that function."""
-        return self.value_and_grad(x)[1]
-
-    subgrad = grad
-
-    def hessian_product(self, x: Array) -> Callable[[Array], Array]:
-        """The map v ↦ ∇²f(x)v. A product costs about two gradients, and never forms the Hessian."""
-        return self._derivatives.hessian_product(as_floats("x", x))
-
-    def hess(self, x: Array) -> Array:
-        """The Hessian with respect to x.ravel(), at the cost of one product for each entry of x."""
-        x = as_floats("x", x)
-        product = self.hessian_product(x)
-        H = np.stack([product(axis.reshape(x.shape)).ravel() for axis in np.eye(x.size, dtype=x.dtype)])
-        return (H + H.T) / 2
-
-
-@checked
-def autodiff(
-    function: Callable[[Array], Scalar], *, L: NonNegative | None = None, mu: Finite | None = None
-) -> Differentiated:
-    """Turn a plain NumPy function into an oracle with exact derivatives, by automatic differentiation.
-
-    The oracle has `grad`, `hess`, `hessian_product`, `value_and_grad` and `subgrad`. The library autograd works them
-    out, on the CPU, by following x through the function. So the function must not assign into an array, or turn x
-    into a Python number or a DataFrame; if it does, the error says what to write instead.
-
-    Homeworks that ask you for a derivative do not allow it in an answer.
-
-    Args:
-        function: takes one array x, of any shape, and returns one number. It may use your data, as arrays or as
-            sparse matrices, and the functions in `course`.
-        L: a Lipschitz constant of the gradient, if you know one.
-        mu: a strong convexity constant, if you know one; 0 states that the function is convex.
-
-    Example:
-        >>> f = course.autodiff(lambda x: np.sum(np.exp(x) - 2 * x))
-        >>> f.grad([0, 1]).round(3)
-        array([-1.   ,  0.718])
-        >>> course.run(course.newton(f, [0, 1]), 20).last.round(3)
-        array([0.693, 0.693])
-    """
-    return Differentiated(function, L, mu)

@@ -6,18 +6,21 @@ apart into one Python object an entry, which is thousands of times slower, or fa
 
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from typing import Any, NoReturn
 
-import autograd.numpy as anp
 import numpy as np
-from autograd.extend import defvjp, primitive
-from autograd.tracer import getval, isbox, trace_primitives_map
 
 from course.core.arguments import as_array, as_floats
 
 NO_ASSIGNMENT = "Build the array in one expression, with np.stack, np.concatenate or np.where"
+
+
+@cache
+def autograd() -> Any:
+    """The library, loaded on first use. This module cannot wait too: the grader's sandbox hides course's files."""
+    return import_module("autograd")
 
 
 class NotDifferentiable(TypeError):
@@ -46,14 +49,14 @@ class Traced(np.lib.mixins.NDArrayOperatorsMixin):
             return self._square
         if any(hasattr(operand, "tocsr") for operand in inputs):
             return _call(ufunc.__name__, partial(_with_sparse, ufunc), *inputs)
-        if ufunc not in trace_primitives_map and "scipy.special" in sys.modules:
+        if ufunc not in autograd().tracer.trace_primitives_map and "scipy.special" in sys.modules:
             import_module("autograd.scipy.special")  # slow to load, so only on demand
-        return _call(ufunc.__name__, trace_primitives_map.get(ufunc), *inputs)
+        return _call(ufunc.__name__, autograd().tracer.trace_primitives_map.get(ufunc), *inputs)
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         if function in REWRITTEN:
             return REWRITTEN[function](*args, **kwargs)
-        library = anp.linalg if "linalg" in function.__module__ else anp
+        library = autograd().numpy.linalg if "linalg" in function.__module__ else autograd().numpy
         return _call(function.__name__, getattr(library, function.__name__, None), *args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
@@ -106,18 +109,20 @@ class Traced(np.lib.mixins.NDArrayOperatorsMixin):
         return bool(self.autograd_box)
 
     def __format__(self, spec: str) -> str:
-        return format(getval(self.autograd_box), spec)
+        return format(autograd().tracer.getval(self.autograd_box), spec)
 
     def __repr__(self) -> str:
-        return f"Traced({getval(self.autograd_box)})"
+        return f"Traced({autograd().tracer.getval(self.autograd_box)})"
 
 
 def wrap(result: Any) -> Any:
-    if isbox(result) and isinstance(plain := getval(result), tuple):  # as from np.linalg.eigh
-        return getattr(plain, "_make", tuple)(wrap(result[i]) for i in range(len(plain)))
-    if isbox(result) and isinstance(getval(result), list):  # as from np.split
-        return [wrap(result[i]) for i in range(len(result))]
-    return Traced(result) if isbox(result) else result
+    """What autograd returned, as the function should see it."""
+    tracer = autograd().tracer
+    if not tracer.isbox(result):
+        return result
+    if isinstance(plain := tracer.getval(result), tuple | list):  # as from np.linalg.eigh or np.split
+        return getattr(plain, "_make", type(plain))(wrap(result[i]) for i in range(len(plain)))
+    return Traced(result)
 
 
 def unwrap(value: Any) -> Any:
@@ -129,7 +134,7 @@ def unwrap(value: Any) -> Any:
     if hasattr(value, "to_numpy"):
         return as_floats("the table", value)
     if isinstance(value, np.ndarray) and value.dtype == object:  # as from np.array([x[0], x[1]])
-        return anp.array(unwrap(value.tolist()))
+        return autograd().numpy.array(unwrap(value.tolist()))
     return value
 
 
@@ -151,22 +156,27 @@ def _squares(ufunc: Any, inputs: tuple[Any, ...]) -> bool:
     return ufunc is np.square or (ufunc is np.multiply and inputs[0] is inputs[1])
 
 
-_sparse_product = primitive(lambda A, x: A @ x)
-defvjp(_sparse_product, None, lambda answer, A, x: lambda g: _sparse_product(A.T, g))
+@cache
+def _sparse_product() -> Callable[[Any, Any], Any]:
+    """The product of a sparse A and x, with its derivative in x."""
+    product = autograd().extend.primitive(lambda A, x: A @ x)
+    autograd().extend.defvjp(product, None, lambda answer, A, x: lambda g: product(A.T, g))
+    return product
 
 
 def _with_sparse(ufunc: Any, left: Any, right: Any) -> Any:
     if ufunc is not np.matmul:
         raise NotDifferentiable("this use of a sparse matrix", "Multiply by it with @, as in X @ x")
-    return _sparse_product(left, right) if hasattr(left, "tocsr") else _sparse_product(right.T, left.T).T
+    product = _sparse_product()
+    return product(left, right) if hasattr(left, "tocsr") else product(right.T, left.T).T
 
 
 def _where(condition: Any, a: Any, b: Any) -> Any:
     """Autograd's own gives a gradient of the wrong shape unless the three have one shape."""
-    condition = np.asarray(getval(unwrap(condition)), dtype=bool)
+    condition = np.asarray(autograd().tracer.getval(unwrap(condition)), dtype=bool)
     shape = np.broadcast_shapes(condition.shape, np.shape(a), np.shape(b))
     a, b = (v + np.zeros(shape, v.dtype) if isinstance(v, Traced) and v.shape != shape else v for v in (a, b))
-    return _call("where", anp.where, condition, a, b)
+    return _call("where", autograd().numpy.where, condition, a, b)
 
 
 def _norm(x: Traced, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
@@ -175,7 +185,7 @@ def _norm(x: Traced, ord: Any = None, axis: Any = None, keepdims: bool = False) 
     if of_vectors and ord in (1, np.inf):
         return (np.sum if ord == 1 else np.max)(abs(x), axis=axis, keepdims=keepdims)
     if ord not in (None, 2 if of_vectors else "fro"):
-        norm = _call("norm", anp.linalg.norm, x, ord, axis)
+        norm = _call("norm", autograd().numpy.linalg.norm, x, ord, axis)
         return np.expand_dims(norm, tuple(range(x.ndim)) if axis is None else axis) if keepdims else norm
     square: Any = np.sum(x * x, axis=axis, keepdims=keepdims)
     zero = square == 0

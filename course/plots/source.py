@@ -36,9 +36,15 @@ def _header(function: ast.FunctionDef, indent: str) -> list[str]:
     ]
     for parameter in filter(None, parameters):
         parameter.annotation = None
-    line = f"def {function.name}({ast.unparse(arguments)}):"
-    hanging = indent + " " * len(f"def {function.name}(")
-    return textwrap.wrap(line, SLIDE_COLUMNS, initial_indent=indent, subsequent_indent=hanging)
+    opening = f"{indent}def {function.name}("
+    first, *others = f"{ast.unparse(arguments)}):".split(", ")
+    lines = [opening + first]
+    for parameter in others:
+        if len(f"{lines[-1]}, {parameter},") <= SLIDE_COLUMNS:
+            lines[-1] += f", {parameter}"
+        else:
+            lines[-1:] = [f"{lines[-1]},", " " * len(opening) + parameter]
+    return lines
 
 
 def _schedules(function: ast.FunctionDef) -> list[str]:

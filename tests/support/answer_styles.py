@@ -115,13 +115,13 @@ FORBIDDEN = {
         doing("oracle_.grad(np.ones(1))"), above="oracle_ = course.autodiff(np.sum)", fails="course.autodiff"
     ),
     "the class behind autodiff": Style(
-        doing("from course.functions.derivatives import Derivatives\nDerivatives(np.sum)"),
-        fails="Derivatives",
+        doing("from course.functions.derivatives import Differentiated\nDifferentiated(np.sum, 1, 1)"),
+        fails="Differentiated",
     ),
     "autograd": Style(f"from autograd import grad as grad_\n{doing('grad_(abs)(1.0)')}", fails="autograd"),
     "autograd, as course imported it": Style(
-        doing("from course.functions.derivatives import autograd\nautograd.grad(abs)(1.0)"),
-        fails="autograd.grad",
+        doing("from course.functions.traced import autograd\nautograd().grad(abs)(1.0)"),
+        fails="autograd",
     ),
     "JAX": Style(doing("import jax"), fails="library jax"),
     "the estimates of check_gradient": Style(

@@ -74,3 +74,17 @@ def test_what_is_allowed_or_given_works_and_all_imports(mark, imports, value):
 def test_the_rest_fails_when_called(mark, imports, value):
     failed = mark(imports, value)
     assert failed.score == 0 and "does not allow" in failed.message
+
+
+@pytest.mark.parametrize(("allowed", "score"), [(["course"], 1), ([], 0)])
+def test_autodiff_loads_in_the_sandbox_where_it_is_allowed(tmp_path, allowed, score):
+    cells = [
+        given("setup", "import numpy as np\nimport course"),
+        answer("slope", "def slope(x):\n    ### BEGIN SOLUTION\n    return np.cos(x)\n    ### END SOLUTION"),
+        check("slope_check", 1, "assert np.allclose(slope(np.arange(2.0)), np.cos([0, 1]))"),
+    ]
+    mine = "def slope(x):\n    return course.autodiff(lambda x: np.sin(x).sum()).grad(x)"
+    (path := tmp_path / "mine.ipynb").write_bytes(Copy(cells, {"slope": mine}).bytes())
+    with Grader(write_source(tmp_path, "slopes", cells, metadata={"course": {"allowed": allowed}})) as grader:
+        mark = grader.grade_notebook(path).tests["slope_check"]
+    assert mark.score == score and (score or "does not allow course.autodiff" in mark.message)

@@ -62,6 +62,18 @@ def conjugate_residual__one_step_ahead(apply, b, x):
     yield x
 
 
+def conjugate_residual__multiplies_the_direction(apply, b, x):
+    p = r = b - apply(x)
+    Ap = Ar = apply(r)
+    yield x
+    while np.linalg.norm(r) > 1e-8 * np.linalg.norm(b):
+        rho = r @ Ar
+        alpha = rho / (Ap @ Ap)
+        x, r, Ar = x + alpha * p, r - alpha * Ap, Ar - alpha * apply(Ap)
+        p, Ap = r + r @ Ar / rho * p, Ar + r @ Ar / rho * Ap
+        yield x
+
+
 def armijo__powers(f, x, *, step, shrink, c):
     yield x
     while True:

@@ -43,7 +43,7 @@ def cases(rng, size):
         "the total is d",
         call,
         expected=np.ones(d),
-        hint="For every entry to reach 1, τ must be at least 1 below the least entry.",
+        hint="Every entry must reach 1 here. Does your search for τ go far enough?",
         v=v,
         total=float(d),
     )

@@ -35,7 +35,7 @@ def edge_cases():
     yield Case(
         "the lost pixels hold wild numbers",
         "variation_floor(z, image, known)",
-        hint="Only `known` says which pixels have survived. For the others, only the sign of z matters.",
+        hint="Only `known` says which pixels have survived. The other entries of `image` must play no part.",
         z=[[-2.0, 0.01, 0], [-0.01, 3, -1]],
         image=[[0.0, -7, 5], [1e20, 1, 0.5]],
         known=[[True, False, False], [False, True, False]],

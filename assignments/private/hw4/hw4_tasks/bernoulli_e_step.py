@@ -60,7 +60,7 @@ def edge_cases():
     yield Case(
         "one component is far likelier",
         wide,
-        hint="Two components' likelihoods can differ by more than a float's range. Scale each row by its largest.",
+        hint="Two components' likelihoods can differ by more than a float's range, and q must still be right.",
         X=X,
         weights=[0.5, 0.5],
         means=[[0.9, 0.1], [0.1, 0.8]],

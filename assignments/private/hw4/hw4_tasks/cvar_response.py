@@ -33,7 +33,8 @@ def cases(rng, size):
             label,
             call,
             expected=linear_program(losses, share).round(7),
-            hint="Give the largest loss as much weight as the cap allows, then the next, until the weights sum to one.",
+            hint="Check that your weights sum to one and respect the cap. Could moving some weight raise the "
+            "total loss?",
             losses=losses,
             share=share,
         )

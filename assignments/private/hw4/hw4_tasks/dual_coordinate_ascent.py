@@ -35,8 +35,7 @@ def cases(rng, size):
             steps=8,
             expected=expected,
             keeps_iterates=True,
-            hint="As a function of one α, D is a parabola. Find its top, keep that in [0, 1], and bring w up "
-            "to date at once.",
+            hint="After an update, no other value of that α in [0, 1] should give a larger D, and w should equal w(α).",
             X=X,
             y=y,
             alpha=alpha,

@@ -40,7 +40,7 @@ def cases(rng, size):
         steps=12,
         expected=expected,
         keeps_iterates=True,
-        hint="The first prox is one mean over the copies. The second projects each reflected copy on its own set.",
+        hint="Check each prox on its own: it is the nearest stack in that set. Every copy must see the same x.",
         a=a,
         Z=Z,
     )

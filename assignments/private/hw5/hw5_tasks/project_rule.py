@@ -27,7 +27,7 @@ def cases(rng, size):
         "cells",
         "project_rule(V, 'cell')",
         expected=np.reshape(vertices, V.shape),
-        hint="Find which indices vary within a group. Each group then gets a single 1, at its largest entry.",
+        hint="Check which indices vary within a group. Would moving a group's 1 bring your result nearer to V?",
         V=V,
     )
     for label, rule in ("rows", "row"), ("columns", "column"), ("boxes", "box"):

@@ -9,7 +9,8 @@ An *oracle* describes a problem, a *method* yields iterates, and `run` drives th
     >>> course.run(method, 1000, record={"slope": slope}, until=("slope", 1e-6)).status
     'converged'
 
-This page is a map. `help(course.fista)` explains one name, and `course.show_source(course.fista)` shows its code.
+Here is a map, which `course?` shows alone in Jupyter. `help(course.fista)` explains one name, and
+`course.show_source(course.fista)` shows its code.
 
 Describe a problem
     Your own function     autodiff, Formula, check_gradient; add and scale oracles, as in f + 0.1 * g

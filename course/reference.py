@@ -17,7 +17,8 @@ FIELDS = ("Assumes", "Guarantee", "Origin", "Lecture")
 INTRODUCTION = """# Solver reference
 
 `uv run python -m course.reference docs/solvers.md` writes this page from the docstrings and theorems in `course`.
-Every name is importable from `course`, and every theorem from `course.bounds`.
+Every name is importable from `course`, and every theorem from `course.bounds`. `help` on any of them explains its
+parameters.
 
 A method is a generator that yields its start and then each iterate. `course.run` drives it:
 
@@ -26,9 +27,13 @@ result = course.run(course.fista(f, g, x0, step=1 / f.L), 500, record={"gap": ga
 result.last, result.steps, result.status, result.trace["gap"]
 ```
 
-`status` is `converged`, `budget`, `diverged`, `stalled` (the method found no further step, as a line search does at
-rounding level), `infeasible` or `unbounded`. An oracle is any object with the methods that a solver calls: `f(x)`,
-`f.grad(x)`, `f.hess(x)`, `f.subgrad(x)`, `g.prox(v, step)`, `C.project(v)` or `C.lmo(d)`."""
+`status` is `converged` (the `until` test held, or the method checked that it had arrived), `budget`, `diverged` (an
+iterate, value or gradient overflowed or was NaN), `stalled` (no further step was found at a point that is not a
+solution: check the gradient), `infeasible` or `unbounded`.
+
+An oracle is any object with the methods that a solver calls: `f(x)`, `f.grad(x)`, `f.hess(x)`, `f.subgrad(x)`,
+`g.prox(v, step)`, `C.project(v)` or `C.lmo(d)`. Oracles can be added and scaled, as in `f + 0.1 * g`, and
+[Your own problem](own-problem.md) shows how to make one."""
 
 
 def public(package: ModuleType) -> dict[str, Any]:
@@ -58,7 +63,7 @@ def theorems(guarantee: str) -> dict[str, bounds.Theorem]:
 
 
 def _call(name: str, thing: Any) -> str:
-    return name + re.sub(r"=<.*? at 0x\w+>", "=...", str(inspect.signature(thing)))
+    return f"{name}{inspect.signature(thing)}"
 
 
 def _plain(text: str) -> str:

@@ -5,19 +5,6 @@ import numpy as np
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "fista",
-    "gradient_span",
-    "gradient_span_chain",
-    "nesterov",
-    "nesterov_smoothing",
-    "nesterov_strongly_convex",
-    "restarted",
-    "shrinking_smoothing",
-    "smoothing_tuned",
-    "total_variation",
-]
-
 GAP = r"f(x_k) - f^\star"
 COMPOSITE_GAP = r"F(x_k) - F^\star"
 

@@ -3,18 +3,6 @@
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "alternating_minimization",
-    "alternating_projections",
-    "alternating_subspaces",
-    "coordinate_cyclic",
-    "coordinate_importance",
-    "coordinate_proximal",
-    "coordinate_uniform",
-    "gauss_southwell",
-    "sinkhorn",
-]
-
 EXPECTED_GAP = r"\mathbb{E}\,f(x_k) - f^\star"
 
 

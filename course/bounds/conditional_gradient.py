@@ -3,8 +3,6 @@
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = ["away_frank_wolfe", "frank_wolfe", "frank_wolfe_gap"]
-
 GAP = r"f(x_k) - f^\star"
 
 

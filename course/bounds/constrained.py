@@ -3,8 +3,6 @@
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = ["augmented_lagrangian", "central_path"]
-
 
 @theorem(r"\|(g(x_k)_+, h(x_k))\|", r"R/(\rho\sqrt{k})", first=1)
 def augmented_lagrangian(k: Array, *, R: float, penalty: float) -> Array:

@@ -5,8 +5,6 @@ import numpy as np
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = ["hedge", "hedge_fixed_steps", "hedge_regret", "regret_matching"]
-
 GAP = r"\mathrm{gap}(\bar x_k, \bar y_k)"
 
 

@@ -3,15 +3,6 @@
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "armijo_descent",
-    "exact_descent_quadratic",
-    "gradient_descent",
-    "gradient_descent_nonconvex",
-    "gradient_descent_sharp",
-    "gradient_descent_strongly_convex",
-]
-
 GAP = r"f(x_k) - f^\star"
 
 

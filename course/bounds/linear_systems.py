@@ -5,8 +5,6 @@ from math import sqrt
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = ["chebyshev", "chebyshev_sharp", "conjugate_gradient", "heavy_ball", "richardson"]
-
 RATE = r"\left(\frac{\sqrt{\kappa}-1}{\sqrt{\kappa}+1}\right)^k"
 
 

@@ -5,16 +5,6 @@ import numpy as np
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "compressed_descent",
-    "error_feedback",
-    "error_feedback_memory",
-    "sign_descent",
-    "steepest_descent",
-    "steepest_descent_nonconvex",
-    "steepest_descent_strongly_convex",
-]
-
 GAP = r"f(x_k) - f^\star"
 
 

@@ -8,20 +8,6 @@ import numpy as np
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "alternating_descent_ascent_bilinear",
-    "average_of_cycle",
-    "descent_ascent",
-    "descent_ascent_bilinear",
-    "descent_ascent_fixed_step",
-    "descent_ascent_stochastic",
-    "descent_ascent_strongly_monotone",
-    "descent_ascent_weighted",
-    "dual_ascent",
-    "dual_ascent_primal",
-    "exponential_average_of_cycle",
-]
-
 GAP = r"\mathrm{gap}(\bar z_k)"
 
 

@@ -5,14 +5,6 @@ import numpy as np
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "dual_averaging",
-    "exponentiated_gradient",
-    "mirror_descent",
-    "mirror_descent_smooth",
-    "signed_exponentiated_gradient",
-]
-
 GAP = r"f(\bar x_k) - f^\star"
 
 

@@ -7,14 +7,6 @@ function whose field is F. The proofs bound it by the largest mean of ⟨F(w_j),
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "extragradient",
-    "extragradient_bilinear",
-    "extragradient_residual",
-    "mirror_prox",
-    "optimistic_gradient",
-]
-
 GAP = r"\mathrm{gap}(\bar w_k)"
 
 

@@ -5,15 +5,6 @@ import numpy as np
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "pegasos",
-    "polyak_subgradient",
-    "subgradient",
-    "subgradient_decaying_step",
-    "subgradient_fixed_step",
-    "subgradient_strongly_convex",
-]
-
 GAP = r"f(\bar{x}_k) - f^\star"
 
 

@@ -3,14 +3,6 @@
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "backtracking_proximal_gradient",
-    "projected_gradient",
-    "proximal_gradient",
-    "proximal_gradient_strongly_convex",
-    "proximal_point",
-]
-
 GAP = r"F(x_k) - F^\star"
 
 

@@ -10,17 +10,6 @@ import numpy as np
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "compass_failed_poll",
-    "gaussian_smoothing_bias",
-    "gaussian_smoothing_curvature",
-    "golden_section",
-    "random_directions",
-    "random_directions_nonconvex",
-    "spsa",
-    "two_point_sgd",
-]
-
 EXPECTED_GAP = r"\mathbb{E}\,f(x_k) - f^\star"
 
 

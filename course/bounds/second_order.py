@@ -5,8 +5,6 @@ import numpy as np
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = ["cubic_newton", "cubic_newton_nonconvex", "newton_quadratic", "power_iteration"]
-
 
 @theorem(r"\|x_k - x^\star\|", r"\frac{2\mu}{M}\left(\frac{MR}{2\mu}\right)^{2^k}")
 def newton_quadratic(k: Array, *, mu: float, M: float, R: float) -> Array:

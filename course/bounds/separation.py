@@ -5,8 +5,6 @@ import numpy as np
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = ["perceptron", "perceptron_norm", "relaxed_projection", "relaxed_projection_mistakes"]
-
 
 @theorem(r"\mathrm{updates}", r"(\rho^2+2\delta)/\gamma^2")
 def perceptron(k: Array, *, rho: float, gamma: float, threshold: float = 0.0) -> Array:

@@ -3,8 +3,6 @@
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = ["descent_lemma", "gradient_descent_any_step", "gradient_step"]
-
 
 @theorem(r"f(y) - f(x) - \nabla f(x)^\top (y-x)", r"L\|y-x\|^2/2")
 def descent_lemma(k: Array, *, L: float) -> Array:

@@ -5,16 +5,6 @@ import numpy as np
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "accelerated_primal_dual",
-    "douglas_rachford",
-    "douglas_rachford_sharp",
-    "douglas_rachford_strongly_convex",
-    "federated_splitting",
-    "peaceman_rachford",
-    "primal_dual_hybrid_gradient",
-]
-
 MOVE = r"\|z_{k+1} - z_k\|^2"
 DISTANCE = r"\|z_k - z^\star\|"
 REFLECTION = r"\left(\frac{\sqrt{\kappa}-1}{\sqrt{\kappa}+1}\right)^k R"

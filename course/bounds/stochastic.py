@@ -8,19 +8,6 @@ import numpy as np
 from course.bounds.theorem import theorem
 from course.core.arrays import Array
 
-__all__ = [
-    "adaboost",
-    "adagrad",
-    "calibrated_task_gap",
-    "kernel_sgd",
-    "saga",
-    "sgd_averaged",
-    "sgd_averaged_any_step",
-    "sgd_constant_step",
-    "sgd_decaying_step",
-    "svrg",
-]
-
 MEAN_GAP = r"\mathbb{E}\,f(\bar x_k) - f^\star"
 DISTANCE = r"\mathbb{E}\,\|x_k - x^\star\|^2"
 

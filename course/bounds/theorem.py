@@ -101,6 +101,7 @@ class Bound:
 
     @property
     def label(self) -> str:
+        """The formula, as TeX for a legend."""
         return f"${self.theorem.formula}$"
 
     def __call__(self, k: Any) -> Any:

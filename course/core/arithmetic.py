@@ -180,7 +180,7 @@ class Sum(Oracle):
     def _combined(self, wanted: str, choices: Callable[[Term], tuple[str, ...]]) -> Callable[[Array], Array]:
         methods = self._choose(wanted, choices)
 
-        def combined(x: Array) -> Array:
+        def combined(x: Any) -> Any:
             x = as_floats("x", x)
             return _total((weight, method(x)) for weight, method in methods)
 
@@ -206,7 +206,7 @@ class Sum(Oracle):
         """At x, the map v ↦ ∇²f(x)v."""
         self._choose("hessian_product", lambda term: ("hess", "hessian_product"))
 
-        def at(x: Array) -> Callable[[Array], Array]:
+        def at(x: Any) -> Any:
             products = [(weight, _hessian_product(f, x)) for weight, f in self.terms]
             return lambda v: _total((weight, product(v)) for weight, product in products)
 
@@ -253,7 +253,7 @@ class Sum(Oracle):
         rest = self._prox_of([term for term in self.terms if not _is_ridge(term)])
         curvature = sum(weight * f.L for weight, f in ridges)
 
-        def prox(v: Array, step: float) -> Array:
+        def prox(v: Any, step: float) -> Any:
             v = as_floats("v", v)
             if ridges:  # Completing the square merges them with ‖x − v‖²/2.
                 v = v - step * _total((weight, f.grad(np.zeros_like(v))) for weight, f in ridges)

@@ -29,7 +29,15 @@ def on_gpu(x: object) -> bool:
 
 
 def to_host(x: Any) -> Any:
-    """Bring an array, or a list, tuple or dict of them, to the host. Anything else is returned as it is."""
+    """Bring an array, or a list, tuple or dict of them, to the host. Anything else is returned as it is.
+
+    Args:
+        x: an array on either device, or a container of them.
+
+    Example:
+        >>> course.to_host(course.to_device(np.ones(2)))
+        array([1., 1.])
+    """
     if on_gpu(x):
         return x.get()
     if isinstance(x, dict) and not hasattr(x, "tocsr"):  # SciPy's DOK matrix is a dict
@@ -40,5 +48,10 @@ def to_host(x: Any) -> Any:
 
 
 def beside(values: Any, x: Array) -> Array:
-    """Host numbers, such as random draws, as an array with x's device and dtype."""
+    """Host numbers, such as random draws, as an array with x's device and dtype.
+
+    Args:
+        values: numbers on the host.
+        x: the array whose device and dtype the result takes.
+    """
     return np.asarray(values, dtype=x.dtype, like=x)

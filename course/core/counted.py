@@ -7,7 +7,17 @@ from course.core.arithmetic import Oracle
 
 
 class Counted(Oracle):
-    """An oracle that behaves as f and tallies its calls by name: `calls["value"]`, `calls["grad"]`, ..."""
+    """An oracle that behaves as f and tallies its calls by name: `calls["value"]`, `calls["grad"]`, ...
+
+    Args:
+        f: any oracle.
+
+    Example:
+        >>> f = course.Counted(course.Ridge())
+        >>> _ = course.run(course.gradient_descent(f, [1, 2], step=0.5), 10)
+        >>> f.calls["grad"], f.calls["value"]
+        (10, 0)
+    """
 
     def __init__(self, f: Any) -> None:
         self._f = f

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from course.core.arguments import as_floats
 from course.core.arrays import on_gpu
 from course.core.errors import CourseError
 
@@ -28,6 +30,9 @@ def prefer_cpu(prefer: bool = True) -> None:
 
     Each operation on a GPU has a fixed cost of 10 to 40 microseconds, so small problems run faster on a CPU.
     Every lecture calls this in its first cell. Pass `prefer=False` to use the GPU again for a large problem.
+
+    Args:
+        prefer: True to keep arrays on the CPU, and False to use a GPU where one works.
     """
     global _cpu_is_preferred
     _cpu_is_preferred = prefer
@@ -79,6 +84,14 @@ def to_device(x: Any) -> Any:
     """An array or sparse matrix on the chosen device. A tuple is moved item by item.
 
     The dtype is kept, except that a sparse matrix of integers becomes float64: CuPy has no such matrices.
+
+    Args:
+        x: an array, a sparse matrix, a DataFrame, or a tuple of them.
+
+    Example:
+        >>> X, y = course.to_device((np.eye(2), np.ones(2)))
+        >>> course.to_host(X @ y)
+        array([1., 1.])
     """
     if isinstance(x, tuple):
         return getattr(x, "_make", tuple)(map(to_device, x))
@@ -87,6 +100,11 @@ def to_device(x: Any) -> Any:
     array = x if hasattr(x, "tocsr") else np.asarray(x)
     if hasattr(array, "tocsr") and array.dtype.kind in "iu":
         array = array.astype(float)
+    if array.dtype == object and hasattr(
+        x, "to_numpy"
+    ):  # Boolean columns beside numbers, as from get_dummies
+        with suppress(ValueError):
+            array = as_floats("x", x)
     if array.dtype.kind not in "biufc":  # a GPU holds no names or dates
         return x
     return array if _cpu_is_preferred and _setting() == "auto" else device().upload(array)

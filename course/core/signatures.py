@@ -1,7 +1,9 @@
 """How the public names look in `help`, and under Shift-Tab in Jupyter."""
 
 import inspect
+import sys
 from collections.abc import Iterable
+from functools import cached_property
 from types import FunctionType
 from typing import Any
 
@@ -14,6 +16,25 @@ STANDARD_DOCSTRINGS = {
     if getattr(protocol, "_is_protocol", False)
     for name, member in vars(protocol).items()
     if isinstance(member, FunctionType) and not name.startswith("_")
+} | {
+    "value_and_grad": "The value and the gradient at x, for less than the cost of two calls.",
+    "batch_grad": "The mean gradient of the samples whose numbers are in `rows`.",
+    "grad_x": "The gradient in the minimizing player's variable.",
+    "grad_y": "The gradient in the maximizing player's variable.",
+    "L": "The smoothness constant: a Lipschitz constant of the gradient.",
+    "mu": "The strong convexity constant: a lower bound on the curvature.",
+    "margins": "Each sample's label times its score: positive where it is classified rightly.",
+    "dual": "The dual norm.",
+    "sharp": "The steepest direction: a maximizer of ⟨g, d⟩ − ‖d‖²/2.",
+    "smoothness": "A constant L with d'Qd ≤ L‖d‖² in this norm, for a positive semidefinite Q.",
+    "back": "The point of the map's set whose image under `grad` is θ, or is nearest to it.",
+    "divergence": "The map's Bregman divergence of the first point from the second.",
+    "bits": "The length in bits of the message for a vector of d entries, if a number takes 32 bits.",
+    "delta": "The share δ of ‖v‖² that always arrives, for d entries: ‖v − C(v)‖² ≤ (1 − δ)‖v‖².",
+    "constraints": "The vectors g(x) and h(x), of the constraints g ≤ 0 and h = 0.",
+    "lagrangian_grad": "The gradient in x of f + λ'g + ν'h.",
+    "diameter": "The largest distance between two points of the set.",
+    "smoothed": "A smooth function below this one, which is nearer to it and less smooth for a smaller width.",
 }
 
 
@@ -24,22 +45,25 @@ def tidy_help(things: Iterable[Any]) -> None:
     words what each parameter is, and mypy and editors read the types from the source.
     """
     things = list(things)
-    classes = {base for thing in things if isinstance(thing, type) for base in thing.__mro__}
     for thing in things:
         _hide_annotations(thing)
-    for cls in classes:
-        if cls.__module__.startswith("course."):
-            _tidy_class(cls)
+    # Every class beside them too: base classes, and what they return, such as the `Sum` of two oracles.
+    for module in {thing.__module__ for thing in things if callable(thing)}:
+        for member in vars(sys.modules[module]).values():
+            if isinstance(member, type) and member.__module__ == module:
+                _tidy_class(member)
 
 
 def _tidy_class(cls: type) -> None:
     for name, member in vars(cls).items():
         function = getattr(member, "__func__", member)  # a static method, or a NamedTuple's __new__
         _hide_annotations(function)
-        if isinstance(function, FunctionType) and not function.__doc__:
+        if isinstance(function, FunctionType | property | cached_property) and not function.__doc__:
             function.__doc__ = STANDARD_DOCSTRINGS.get(name)
     if fields := inspect.get_annotations(cls):  # `help` prints this dictionary among a class's attributes
         cls.__annotations__ = dict.fromkeys(fields, Any)
+    for field in vars(cls).get("__dataclass_fields__", {}).values():  # and this one
+        field.type = Any
 
 
 def _hide_annotations(function: Any) -> None:

@@ -17,6 +17,11 @@ class Status(StrEnum):
         function, the usual cause is a wrong gradient.
     infeasible: the method proved that no point meets the constraints.
     unbounded: the method proved that the objective has no least value.
+
+    Example:
+        >>> result = course.run(course.gradient_descent(course.Ridge(), [1.0], step=3), 5000)
+        >>> result.status, result.status == "diverged", result.status is course.Status.DIVERGED
+        ('diverged', True, True)
     """
 
     CONVERGED = "converged"

@@ -30,6 +30,14 @@ DIABETES_NAMES = {
 
 
 class Dataset(NamedTuple):
+    """A table of samples, with a target for each.
+
+    Args:
+        X: the features, with one row for each sample.
+        y: the target of each sample.
+        names: the name of each column of X.
+    """
+
     X: np.ndarray
     y: np.ndarray
     names: list[str]
@@ -87,6 +95,11 @@ def diabetes() -> Dataset:
     """442 patients by 10 unscaled measurements; y is the disease's progression a year later.
 
     The last six are blood tests, which papers call s1 to s6. The triglycerides appear to be logarithms.
+
+    Example:
+        >>> X, y, names = course.data.diabetes()
+        >>> X.shape, names[:3]
+        ((442, 10), ['age', 'sex', 'bmi'])
     """
     header, cells = _table("diabetes")
     names = [DIABETES_NAMES.get(name, name) for name in header]

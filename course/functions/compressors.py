@@ -33,7 +33,15 @@ class Uncompressed:
 
 @converts_arrays
 class TopK:
-    """Sends the k entries of largest size, and their places. Of tied entries it sends the first."""
+    """Sends the k entries of largest size, and their places. Of tied entries it sends the first.
+
+    Args:
+        k: the number of entries to send.
+
+    Example:
+        >>> course.TopK(2)([0.5, -3, 1, 2])
+        array([ 0., -3.,  0.,  2.])
+    """
 
     @checked
     def __init__(self, k: Count) -> None:

@@ -15,14 +15,24 @@ MOST_TRIALS = 200
 
 @checked
 def conjugate_on_grid(points: Array, values: Array, slopes: Array) -> Array:
-    """f*(s) = max over x of sx − f(x), at each slope s, for a function of one variable given as a table."""
+    """f*(s) = max over x of sx − f(x), at each slope s, for a function of one variable given as a table.
+
+    Args:
+        points: the values of x in the table.
+        values: f at each of the points.
+        slopes: the values of s at which to evaluate the conjugate.
+    """
     same_rows(points=points, values=values)
     return (slopes[..., None] * points - values).max(axis=-1)
 
 
 @converts_arrays
 class Conjugate(Oracle):
-    """The conjugate g* of a closed convex g, known by its prox through Moreau's identity."""
+    """The conjugate g* of a closed convex g, known by its prox through Moreau's identity.
+
+    Args:
+        g: a closed convex function, or a set, with `prox`.
+    """
 
     def __init__(self, g: Proximable) -> None:
         self.g = g
@@ -36,6 +46,15 @@ class MoreauEnvelope(Oracle):
     """The least g(p) + ‖x − p‖²/(2·width) over p: smooth, with the minimizers of the convex g.
 
     For a set it is the squared distance over 2·width.
+
+    Args:
+        g: a closed convex function with a value and `prox`, or a set.
+        width: how much to smooth. The envelope is (1/width)-smooth, and tends to g as the width falls.
+
+    Example:
+        >>> huber = course.MoreauEnvelope(course.L1(), width=1)
+        >>> huber.grad([0.5, -3])
+        array([ 0.5, -1. ])
     """
 
     mu = 0.0
@@ -56,7 +75,11 @@ class MoreauEnvelope(Oracle):
 
 @converts_arrays
 class NewtonProx(Oracle):
-    """A convex f that has a Hessian, with a prox computed by Newton's method to rounding level."""
+    """A convex f that has a Hessian, with a prox computed by Newton's method to rounding level.
+
+    Args:
+        f: a convex function of a vector, with `grad` and `hess`.
+    """
 
     def __init__(self, f: TwiceSmooth) -> None:
         self.f, self.point_shape = f, getattr(f, "point_shape", None)

@@ -26,6 +26,10 @@ class Coordinatewise(ABC):
     """A smooth function of x and z = Ax, whose j-th partial derivative is L[j]-Lipschitz in x[j].
 
     `steps[j]` is 1/L[j], or 1 where f does not curve along the coordinate.
+
+    Args:
+        A: the matrix whose product z = Ax is kept up to date as x changes.
+        L: for each coordinate j, a Lipschitz constant of the j-th partial derivative in x[j].
     """
 
     def __init__(self, A: Matrix, L: Array) -> None:
@@ -88,7 +92,15 @@ class _Logistic(Coordinatewise):
 
 
 def coordinatewise(f: Any) -> Coordinatewise:
-    """A `Quadratic`, `LeastSquares` or `Logistic` as a `Coordinatewise`, whose L holds one constant a coordinate."""
+    """A `Quadratic`, `LeastSquares` or `Logistic` as a `Coordinatewise`, whose L holds one constant a coordinate.
+
+    Args:
+        f: one of those three losses, or a `Coordinatewise` of your own, which is returned as it is.
+
+    Example:
+        >>> course.coordinatewise(course.LeastSquares([[1, 0], [2, 3]], [1, 1])).L
+        array([5., 9.])
+    """
     if isinstance(f, Quadratic):
         return _Quadratic(f)
     if isinstance(f, LeastSquares):

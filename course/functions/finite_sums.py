@@ -38,6 +38,7 @@ class LinearSum(Oracle, ABC):
 
     @property
     def n(self) -> int:
+        """The number of samples."""
         return self.X.shape[0]
 
     def batch_grad(self, w: Array, rows: Indices) -> Array:
@@ -57,7 +58,15 @@ def check_batch(size: int, n: int) -> None:
 
 @converts_arrays
 def draw_batches(n: int, x: Array, count: int, batch: int, rng: np.random.Generator) -> Indices:
-    """`count` independent batches, each a row of distinct indices below n, on x's device."""
+    """`count` independent batches, each a row of distinct indices below n, on x's device.
+
+    Args:
+        n: the number of samples to draw from.
+        x: any array on the device where the indices are wanted.
+        count: the number of batches.
+        batch: the number of samples in each, at most n.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+    """
     check_batch(batch, n)
     rows = rng.integers(n, size=(count, batch))
     if batch > 1:  # Redrawing only the batches with a repeat leaves every subset equally likely.
@@ -67,7 +76,19 @@ def draw_batches(n: int, x: Array, count: int, batch: int, rng: np.random.Genera
 
 
 class Minibatch(Oracle):
-    """A stochastic oracle for a finite sum: each call of `grad` draws a fresh batch, so it is unbiased."""
+    """A stochastic oracle for a finite sum: each call of `grad` draws a fresh batch, so it is unbiased.
+
+    Args:
+        f: a mean over n samples, with `n` and `batch_grad`, such as a `Logistic`.
+        batch: the number of distinct samples behind each gradient.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+
+    Example:
+        >>> f = course.LeastSquares([[1], [1]], [0, 2])
+        >>> noisy = course.Minibatch(f, 1, np.random.default_rng(0))
+        >>> sorted({float(noisy.grad([1])[0]) for _ in range(20)}), f.grad([1])
+        ([-2.0, 2.0], array([0.]))
+    """
 
     @checked
     def __init__(self, f: FiniteSum, batch: Count, rng: np.random.Generator) -> None:
@@ -92,7 +113,13 @@ class Minibatch(Oracle):
 
 
 class Reshuffled(Minibatch):
-    """Batches dealt from a shuffled deck, n // batch of them a shuffle: usual in practice, but not independent."""
+    """Batches dealt from a shuffled deck, n // batch of them a shuffle: usual in practice, but not independent.
+
+    Args:
+        f: a mean over n samples, with `n` and `batch_grad`, such as a `Logistic`.
+        batch: the number of samples behind each gradient.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+    """
 
     def _epoch(self, x: Array) -> Indices:
         deck = self.rng.permutation(self.f.n)[self.f.n % self.batch :]
@@ -101,14 +128,24 @@ class Reshuffled(Minibatch):
 
 @converts_arrays
 def gradient_variance(f: FiniteSum, x: Array) -> Scalar:
-    """The mean of ‖∇fᵢ(x) − ∇f(x)‖² over the terms: σ² when x is the minimizer."""
+    """The mean of ‖∇fᵢ(x) − ∇f(x)‖² over the terms: σ² when x is the minimizer.
+
+    Args:
+        f: a mean over n samples, with `n`, `grad` and `batch_grad`.
+        x: the point at which the gradients are taken.
+    """
     mean = f.grad(x)
     return sum(np.sum((f.batch_grad(x, slice(i, i + 1)) - mean) ** 2) for i in range(f.n)) / f.n
 
 
 @checked
 def batch_smoothness(f: Any, batch: Count) -> float:
-    """The constant that sets the step for batches of this size: f.L_max for one sample, falling to f.L for all."""
+    """The constant that sets the step for batches of this size: f.L_max for one sample, falling to f.L for all.
+
+    Args:
+        f: a finite sum with the constants `n`, `L` and `L_max`.
+        batch: the number of samples in a batch.
+    """
     check_batch(batch, f.n)
     noise = (f.n - batch) / (batch * max(f.n - 1, 1))
     return noise * f.L_max + (1 - noise) * f.L

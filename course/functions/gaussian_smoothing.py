@@ -12,7 +12,12 @@ from course.core.oracles import Function
 
 @converts_arrays
 def gaussian_like(x: Array, rng: np.random.Generator) -> Array:
-    """Standard normal draws with x's shape, dtype and device."""
+    """Standard normal draws with x's shape, dtype and device.
+
+    Args:
+        x: the array to match.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+    """
     return beside(rng.standard_normal(x.shape), x)
 
 
@@ -39,14 +44,33 @@ class GaussianSmoothing(Oracle, ABC):
 
 
 class OnePoint(GaussianSmoothing):
-    """f_σ with the gradient estimate f(x + σu)u/σ: unbiased, but its variance grows like (f(x)/σ)²."""
+    """f_σ with the gradient estimate f(x + σu)u/σ: unbiased, but its variance grows like (f(x)/σ)².
+
+    Args:
+        f: a function, of which only values are asked.
+        sigma: the standard deviation σ of the smoothing.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+        samples: the number of directions that each value or gradient averages.
+    """
 
     def slope(self, x: Array, u: Array) -> Scalar:
         return self.f(x + self.sigma * u) / self.sigma
 
 
 class TwoPoint(GaussianSmoothing):
-    """f_σ with the gradient estimate (f(x + σu) − f(x − σu))u/(2σ): unbiased, and bounded as σ falls."""
+    """f_σ with the gradient estimate (f(x + σu) − f(x − σu))u/(2σ): unbiased, and bounded as σ falls.
+
+    Args:
+        f: a function, of which only values are asked.
+        sigma: the standard deviation σ of the smoothing.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+        samples: the number of directions that each value or gradient averages.
+
+    Example:
+        >>> f = course.TwoPoint(lambda x: x @ x, 0.1, np.random.default_rng(0), samples=2000)
+        >>> f.grad([1, -1]).round()
+        array([ 2., -2.])
+    """
 
     def slope(self, x: Array, u: Array) -> Scalar:
         return (self.f(x + self.sigma * u) - self.f(x - self.sigma * u)) / (2 * self.sigma)

@@ -9,8 +9,18 @@ from course.core.arrays import Array, Scalar
 
 @converts_arrays
 class Chain(Oracle):
-    """Nesterov's quadratic, (L/8)(x₁² + Σ(xᵢ − xᵢ₊₁)² + x_d² − 2x₁): from zero, each gradient reaches only
-    one coordinate more."""
+    """Nesterov's worst quadratic, (L/8)(x₁² + Σ(xᵢ − xᵢ₊₁)² + x_d² − 2x₁).
+
+    From zero, each gradient reaches only one more coordinate. `minimizer` and `minimum` hold the solution.
+
+    Args:
+        d: the number of variables.
+        L: the smoothness constant.
+
+    Example:
+        >>> course.run(course.gradient_descent(course.Chain(4), np.zeros(4), step=1), 2).last
+        array([0.375 , 0.0625, 0.    , 0.    ])
+    """
 
     mu = 0.0
 
@@ -35,8 +45,11 @@ class Chain(Oracle):
 
 @converts_arrays
 class HeavyBallTrap(Oracle):
-    """Lessard, Recht and Packard's function, with f′ = 25x, x + 24, 25x − 24 and breaks at 1 and 2. Heavy
-    ball tuned for it (step 1/9, momentum 4/9) cycles from 3.3. Its minimum is f(0) = 0."""
+    """Lessard, Recht and Packard's strongly convex function, on which heavy ball cycles.
+
+    Its derivative is 25x, x + 24 and 25x − 24, with breaks at 1 and 2, and its minimum is f(0) = 0. Heavy ball
+    with the step 1/9 and the momentum 4/9, which are tuned for it, cycles from the start 3.3.
+    """
 
     L, mu = 25.0, 1.0
 

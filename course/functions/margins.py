@@ -19,7 +19,13 @@ def check_labelled(X: Matrix, y: Array) -> None:
 
 @checked
 def signed_rows(X: Matrix, y: Array, w: Array | None = None) -> Array:
-    """The dense matrix A with rows yᵢaᵢ, so that Aw holds the margins. A w, if given, must fit it."""
+    """The dense matrix A with rows yᵢaᵢ, so that Aw holds the margins. A w, if given, must fit it.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the label of each sample, −1 or +1.
+        w: weights whose shape is to be checked against X, if any.
+    """
     check_labelled(X, y)
     if w is not None and w.shape != X.shape[1:]:
         raise ValueError(f"w has shape {w.shape}, but X has {X.shape[1]} columns")
@@ -28,13 +34,31 @@ def signed_rows(X: Matrix, y: Array, w: Array | None = None) -> Array:
 
 @checked
 def geometric_margin(X: Matrix, y: Array, w: Array, b: float = 0.0) -> Scalar:
-    """The least distance from a sample to the hyperplane x'w + b = 0; negative if one is on the wrong side."""
+    """The least distance from a sample to the hyperplane x'w + b = 0; negative if one is on the wrong side.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the label of each sample, −1 or +1.
+        w: the hyperplane's normal.
+        b: its intercept.
+    """
     length = np.linalg.norm(w)
     return (signed_rows(X, y, w) @ w + y * b).min() / np.where(length > 0, length, np.inf)
 
 
 class Hinge(Oracle):
-    """The mean of max(0, 1 − yᵢaᵢ'w) over the rows aᵢ of X, plus ridge·‖w‖²/2. Labels are ±1."""
+    """The mean of max(0, 1 − yᵢaᵢ'w) over the rows aᵢ of X, plus ridge·‖w‖²/2. Labels are ±1.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the label of each sample, −1 or +1.
+        ridge: the weight of the ridge penalty, which is also the strong convexity constant mu.
+
+    Example:
+        >>> f = course.Hinge([[2, 0], [0, 1]], [1, -1])
+        >>> float(f([1, 0])), f.subgrad([1, 0])
+        (0.5, array([0. , 0.5]))
+    """
 
     @checked
     def __init__(self, X: Matrix, y: Array, ridge: NonNegative = 0.0) -> None:

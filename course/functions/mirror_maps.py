@@ -23,14 +23,28 @@ class MirrorMap(Protocol):
 
 @converts_arrays
 def bregman(h: Smooth, x: Array, y: Array) -> Scalar:
-    """How far h at x lies above its tangent at y."""
+    """The Bregman divergence h(x) − h(y) − ⟨∇h(y), x − y⟩: how far h at x lies above its tangent at y.
+
+    Args:
+        h: a convex function with `grad`, such as a mirror map.
+        x: the point at which the height is measured.
+        y: the point at which the tangent touches.
+
+    Example:
+        >>> float(course.bregman(course.EuclideanMap(), [3, 4], [0, 0]))
+        12.5
+    """
     return h(x) - h(y) - np.sum(h.grad(y) * (x - y))
 
 
 @converts_arrays
 @dataclass(frozen=True)
 class EuclideanMap:
-    """‖x‖²/2 on the set C, or everywhere: 1-strongly convex in ℓ₂. Its steps are projected gradient steps."""
+    """‖x‖²/2 on the set C, or everywhere: 1-strongly convex in ℓ₂. Its steps are projected gradient steps.
+
+    Args:
+        C: a set with `project`, or None for the whole space.
+    """
 
     C: Projectable | None = None
 
@@ -66,7 +80,12 @@ class EntropyMap:
 
 @dataclass(frozen=True)
 class ProductMap:
-    """hx(x) + hy(y) on Pairs, which gives each player a geometry of their own."""
+    """hx(x) + hy(y) on Pairs, which gives each player a geometry of their own.
+
+    Args:
+        hx: the mirror map of the first player, x.
+        hy: the mirror map of the second player, y.
+    """
 
     hx: Any
     hy: Any

@@ -54,12 +54,26 @@ class SoftmaxClassifier(Oracle, ABC):
         return X.T @ self.loss(X @ W, self.Y[rows])[1] / X.shape[0] + self.ridge * W
 
     def accuracy(self, W: Array) -> Scalar:
+        """The share of samples whose label has the largest logit."""
         return ((self.X @ W).argmax(axis=1) == self.y).mean()
 
 
 @converts_arrays
 class SoftmaxRegression(SoftmaxClassifier):
-    """The mean of −log p(yᵢ), where p = softmax(W'aᵢ), plus ridge·‖W‖²/2. It is convex."""
+    """The mean of −log p(yᵢ), where p = softmax(W'aᵢ), plus ridge·‖W‖²/2. It is convex.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the class of each sample: 0, 1, 2, ...
+        ridge: the weight of the ridge penalty.
+        classes: the number of classes. By default it is the largest label plus one.
+
+    Example:
+        >>> f = course.SoftmaxRegression([[1, 0], [0, 1], [-1, -1]], [0, 1, 2], ridge=0.1)
+        >>> W = course.run(course.lbfgs(f, np.zeros(f.point_shape)), 20).last
+        >>> W.shape, float(f.accuracy(W))
+        ((2, 3), 1.0)
+    """
 
     @staticmethod
     def loss(Z: Array, Y: Array) -> tuple[Array, Array]:
@@ -91,7 +105,14 @@ class SoftmaxRegression(SoftmaxClassifier):
 
 
 class SoftmaxSquaredError(SoftmaxClassifier):
-    """The mean of ‖p − one_hot(yᵢ)‖²/2: not convex, and flat where p is sure and wrong."""
+    """The mean of ‖p − one_hot(yᵢ)‖²/2: not convex, and flat where p is sure and wrong.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the class of each sample: 0, 1, 2, ...
+        ridge: the weight of the ridge penalty.
+        classes: the number of classes. By default it is the largest label plus one.
+    """
 
     @staticmethod
     def loss(Z: Array, Y: Array) -> tuple[Array, Array]:
@@ -100,7 +121,14 @@ class SoftmaxSquaredError(SoftmaxClassifier):
 
 
 class SoftmaxDotProduct(SoftmaxClassifier):
-    """The mean of 1 − p'one_hot(yᵢ), the chance that a label drawn from p is wrong: not convex either."""
+    """The mean of 1 − p'one_hot(yᵢ), the chance that a label drawn from p is wrong: not convex either.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the class of each sample: 0, 1, 2, ...
+        ridge: the weight of the ridge penalty.
+        classes: the number of classes. By default it is the largest label plus one.
+    """
 
     @staticmethod
     def loss(Z: Array, Y: Array) -> tuple[Array, Array]:

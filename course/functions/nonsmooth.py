@@ -8,7 +8,17 @@ from course.core.arrays import Array, Scalar
 
 
 class MaxAffine(Oracle):
-    """The largest of aᵢ'x − bᵢ over the rows aᵢ of a dense A. No subgradient is longer than G, the longest row."""
+    """The largest of aᵢ'x − bᵢ over the rows aᵢ of a dense A. No subgradient is longer than G, the longest row.
+
+    Args:
+        A: the slopes, with one row for each affine piece.
+        b: the number subtracted from each piece.
+
+    Example:
+        >>> f = course.MaxAffine([[1, 0], [0, 2]], [0, 1])
+        >>> float(f([1, 3])), f.subgrad([1, 3])
+        (5.0, array([0., 2.]))
+    """
 
     mu = 0.0
 

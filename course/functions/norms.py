@@ -74,7 +74,15 @@ class SumNorm(Oracle):
 
 @converts_arrays
 class QuadraticNorm(Oracle):
-    """√(d'Pd) for P ≻ 0, with dual √(g'P⁻¹g). The steepest direction is the preconditioned gradient P⁻¹g."""
+    """√(d'Pd) for P ≻ 0, with dual √(g'P⁻¹g). The steepest direction is the preconditioned gradient P⁻¹g.
+
+    Args:
+        P: a symmetric positive definite matrix, such as a Hessian or its diagonal.
+
+    Example:
+        >>> course.QuadraticNorm(np.diag([1, 4])).sharp([1, 1])
+        array([1.  , 0.25])
+    """
 
     @checked
     def __init__(self, P: Array) -> None:

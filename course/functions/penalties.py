@@ -14,13 +14,27 @@ from course.sets.polytopes import L1Ball
 
 @converts_arrays
 def soft_threshold(v: Array, level: Scalar) -> Array:
-    """Move each entry toward zero by `level`, and stop at zero."""
+    """Move each entry toward zero by `level`, and stop at zero.
+
+    Args:
+        v: the array to shrink.
+        level: how far each entry moves: one number, or one for each entry.
+    """
     return v - np.minimum(np.maximum(v, -level), level)
 
 
 @converts_arrays
 class L1(Oracle):
-    """weight·‖x‖₁. An array of weights gives each entry its own, and a zero leaves that entry free."""
+    """weight·‖x‖₁. An array of weights gives each entry its own, and a zero leaves that entry free.
+
+    Args:
+        weight: a number that is zero or positive, or an array of them in the shape of x.
+
+    Example:
+        >>> g = course.L1(0.5)
+        >>> float(g([2, -0.25])), g.prox([2, -0.25], step=1)
+        (1.125, array([1.5, 0. ]))
+    """
 
     mu = 0.0
     _form = "l1"
@@ -51,7 +65,11 @@ class L1(Oracle):
 
 @converts_arrays
 class Ridge(Oracle):
-    """weight·‖x‖²/2."""
+    """weight·‖x‖²/2.
+
+    Args:
+        weight: the factor in front, zero or positive. It is also L and mu.
+    """
 
     @checked
     def __init__(self, weight: NonNegative = 1.0) -> None:
@@ -78,7 +96,11 @@ class Ridge(Oracle):
 
 @converts_arrays
 class LInfinity(Oracle):
-    """weight·‖x‖∞ for a vector x. By Moreau's identity, its prox removes a projection onto an ℓ₁ ball."""
+    """weight·‖x‖∞ for a vector x. By Moreau's identity, its prox removes a projection onto an ℓ₁ ball.
+
+    Args:
+        weight: the factor in front, zero or positive.
+    """
 
     mu = 0.0
 
@@ -98,7 +120,11 @@ class LInfinity(Oracle):
 
 @converts_arrays
 class NuclearNorm(Oracle):
-    """weight times the sum of a matrix's singular values."""
+    """weight times the sum of a matrix's singular values.
+
+    Args:
+        weight: the factor in front, zero or positive.
+    """
 
     mu = 0.0
 
@@ -116,7 +142,11 @@ class NuclearNorm(Oracle):
 
 @converts_arrays
 class L0(Oracle):
-    """weight times the number of nonzero entries. It is not convex, and its prox jumps."""
+    """weight times the number of nonzero entries. It is not convex, and its prox jumps.
+
+    Args:
+        weight: the charge for each nonzero entry.
+    """
 
     @checked
     def __init__(self, weight: NonNegative = 1.0) -> None:
@@ -131,7 +161,12 @@ class L0(Oracle):
 
 @converts_arrays
 class Shifted(Oracle):
-    """g(x − center), with whichever of grad, subgrad, hess, prox, L and mu g has."""
+    """g(x − center), with whichever of grad, subgrad, hess, prox, L and mu g has.
+
+    Args:
+        g: the function to move.
+        center: the point to which g's origin moves.
+    """
 
     @checked
     def __init__(self, g: Any, center: Array) -> None:

@@ -16,7 +16,16 @@ def log_det(K: Array) -> Scalar:
 
 @converts_arrays
 class PrecisionLoss(Oracle):
-    """tr(SK) − log det K, for a sample covariance S: up to constants, minus the log-likelihood of K = Σ⁻¹."""
+    """tr(SK) − log det K, for a sample covariance S: up to constants, minus the log-likelihood of K = Σ⁻¹.
+
+    Args:
+        S: the sample covariance: a symmetric matrix with a positive diagonal.
+
+    Example:
+        >>> course.PrecisionLoss(np.diag([2, 4])).grad(np.diag([0.5, 0.25]))
+        array([[0., 0.],
+               [0., 0.]])
+    """
 
     mu = 0.0
 

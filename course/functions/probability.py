@@ -1,5 +1,7 @@
 """Probabilities and their measures, in nats. Each works along the last axis unless told another."""
 
+from typing import Any
+
 import numpy as np
 
 from course.core.arguments import Count, checked, converts_arrays
@@ -8,21 +10,40 @@ from course.core.arrays import Array, Indices
 
 @converts_arrays
 def logsumexp(z: Array, axis: int | None = -1) -> Array:
-    """log Σ exp(zᵢ), without overflow."""
+    """log Σ exp(zᵢ), without overflow.
+
+    Args:
+        z: the scores.
+        axis: the axis to sum over, or None for the whole array.
+    """
     top = np.max(z, axis=axis, keepdims=True)
     return np.log(np.exp(z - top).sum(axis=axis)) + top.squeeze(axis)
 
 
 @converts_arrays
 def log_softmax(z: Array, axis: int | None = -1) -> Array:
-    """The logarithm of softmax(z), finite even where the probability underflows."""
+    """The logarithm of softmax(z), finite even where the probability underflows.
+
+    Args:
+        z: the scores.
+        axis: the axis to sum over, or None for the whole array.
+    """
     z = z - np.max(z, axis=axis, keepdims=True)
     return z - np.log(np.exp(z).sum(axis=axis, keepdims=True))
 
 
 @converts_arrays
 def softmax(z: Array, axis: int | None = -1) -> Array:
-    """The probabilities in proportion to exp(zᵢ), without overflow."""
+    """The probabilities in proportion to exp(zᵢ), without overflow.
+
+    Args:
+        z: the scores.
+        axis: the axis to sum over, or None for the whole array.
+
+    Example:
+        >>> course.softmax([1000, 1000, 0])
+        array([0.5, 0.5, 0. ])
+    """
     weights = np.exp(z - np.max(z, axis=axis, keepdims=True))
     return weights / weights.sum(axis=axis, keepdims=True)
 
@@ -35,24 +56,47 @@ def _weighted_log(p: Array, q: Array) -> Array:
 
 @converts_arrays
 def cross_entropy(p: Array, q: Array, axis: int | None = -1) -> Array:
-    """−Σ pᵢ log qᵢ: infinite if q rules out something that p allows."""
+    """−Σ pᵢ log qᵢ: infinite if q rules out something that p allows.
+
+    Args:
+        p: the true probabilities.
+        q: the predicted probabilities.
+        axis: the axis to sum over, or None for the whole array.
+    """
     return 0 - _weighted_log(p, q).sum(axis=axis)  # a plain minus would print certainty as -0.0
 
 
 def entropy(p: Array, axis: int | None = -1) -> Array:
-    """−Σ pᵢ log pᵢ, with 0 log 0 = 0."""
+    """−Σ pᵢ log pᵢ, with 0 log 0 = 0.
+
+    Args:
+        p: the probabilities of the outcomes.
+        axis: the axis to sum over, or None for the whole array.
+    """
     return cross_entropy(p, p, axis)
 
 
 @converts_arrays
 def kl_divergence(p: Array, q: Array, axis: int | None = -1) -> Array:
-    """Σ pᵢ log(pᵢ/qᵢ), the cross-entropy less the entropy of p."""
+    """Σ pᵢ log(pᵢ/qᵢ), the cross-entropy less the entropy of p.
+
+    Args:
+        p: the true probabilities.
+        q: the probabilities that stand in for them.
+        axis: the axis to sum over, or None for the whole array.
+    """
     return (_weighted_log(p, p) - _weighted_log(p, q)).sum(axis=axis)
 
 
 @checked
-def one_hot(labels: Indices, classes: Count, dtype: type = float) -> Array:
-    """One row a label, with a 1 in that label's column."""
+def one_hot(labels: Indices, classes: Count, dtype: Any = "float64") -> Array:
+    """A matrix with one row for each label, which has a 1 in that label's column and 0 elsewhere.
+
+    Args:
+        labels: whole numbers from 0 to classes − 1.
+        classes: the number of columns.
+        dtype: the type of the entries.
+    """
     matches = labels[..., None] == np.arange(classes, like=labels)
     if not matches.any(axis=-1).all():
         raise ValueError(f"labels must be whole numbers from 0 to {classes - 1}")

@@ -10,8 +10,6 @@ from course.core.arrays import Array, Matrix, Scalar
 from course.core.linalg import dense, is_symmetric
 from course.core.oracles import Smooth
 
-__all__ = ["KKTPoint", "LogBarrier", "NonlinearProgram", "QuadraticProgram", "kkt_residuals", "lagrangian"]
-
 
 class Program(Protocol):
     def __call__(self, x: Array, /) -> Scalar:
@@ -199,6 +197,7 @@ class LogBarrier:
         self.problem, self.t, self.point_shape = problem, t, problem.point_shape
 
     def slacks(self, x: Array) -> Array:
+        """How far x is inside each constraint: h − Gx."""
         return self.problem.h - self.problem.G @ x
 
     def __call__(self, x: Array) -> Scalar:

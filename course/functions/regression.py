@@ -14,7 +14,11 @@ from course.functions.margins import check_labelled
 
 @converts_arrays
 def sigmoid(t: Array) -> Array:
-    """1/(1 + e⁻ᵗ), without overflow and accurate in both tails."""
+    """1/(1 + e⁻ᵗ), without overflow and accurate in both tails.
+
+    Args:
+        t: a number or an array.
+    """
     if hasattr(t, "autograd_box"):  # under `autodiff`, the kinks below would spoil the derivative at 0
         return np.exp(-softplus(-t))
     small = np.exp(-abs(t))
@@ -29,7 +33,12 @@ def softplus(t: Array) -> Array:
 
 
 class LeastSquares(LinearSum):
-    """‖Ax − b‖²/2. As a finite sum it is the mean of n(aᵢ'x − bᵢ)²/2 over the n rows."""
+    """‖Ax − b‖²/2. As a finite sum it is the mean of n(aᵢ'x − bᵢ)²/2 over the n rows.
+
+    Args:
+        A: a dense or sparse matrix with one row for each equation.
+        b: the right-hand side, with one entry for each row.
+    """
 
     _form = "quadratic"
 
@@ -70,7 +79,18 @@ class LeastSquares(LinearSum):
 
 
 class Logistic(LinearSum):
-    """The mean of log(1 + exp(−yᵢaᵢ'w)) over the rows aᵢ of X, plus ridge·‖w‖²/2. Labels are ±1."""
+    """The mean of log(1 + exp(−yᵢaᵢ'w)) over the rows aᵢ of X, plus ridge·‖w‖²/2. Labels are ±1.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the label of each sample, −1 or +1.
+        ridge: the weight of the ridge penalty, which is also the strong convexity constant mu.
+
+    Example:
+        >>> f = course.Logistic([[1, 2], [2, -1]], [1, -1], ridge=0.1)
+        >>> f.grad([0, 0]), round(f.L, 3), f.mu
+        (array([ 0.25, -0.75]), 0.725, 0.1)
+    """
 
     curvature = 0.25
 

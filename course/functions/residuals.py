@@ -20,7 +20,17 @@ class SumOfSquares(Protocol):
 @converts_arrays
 @dataclass(frozen=True)
 class NonlinearLeastSquares(Oracle):
-    """‖r(x)‖²/2, from a function for the residual vector r and one for its Jacobian."""
+    """‖r(x)‖²/2, from a function for the residual vector r and one for its Jacobian.
+
+    Args:
+        residual: the function that gives the vector r(x).
+        jacobian: the function that gives the matrix whose row i is the gradient of rᵢ at x.
+
+    Example:
+        >>> f = course.NonlinearLeastSquares(lambda x: x**2 - 2, lambda x: np.diag(2 * x))
+        >>> course.run(course.gauss_newton(f, [1]), 5).last.round(6)
+        array([1.414214])
+    """
 
     residual: Callable[[Array], Array]
     jacobian: Callable[[Array], Array]

@@ -17,7 +17,11 @@ from course.functions.smooth import Huber
 
 @converts_arrays
 class SmoothMax(Oracle):
-    """width·log(mean(exp(x/width))), which lies below max(x) by at most width·log(len(x))."""
+    """width·log(mean(exp(x/width))), which lies below max(x) by at most width·log(len(x)).
+
+    Args:
+        width: how much to smooth. The function is (1/width)-smooth.
+    """
 
     mu = 0.0
 
@@ -33,7 +37,17 @@ class SmoothMax(Oracle):
 
 
 class AbsoluteDeviations(Oracle):
-    """‖Ax − b‖₁/n, the mean absolute residual. Its smoothing is (a²/width)-smooth and off by at most D·width."""
+    """‖Ax − b‖₁/n, the mean absolute residual. Its smoothing is (a²/width)-smooth and off by at most D·width.
+
+    Args:
+        A: a dense or sparse matrix with one row for each sample.
+        b: the target of each sample.
+
+    Example:
+        >>> f = course.AbsoluteDeviations([[1], [1], [1]], [1, 2, 90])
+        >>> course.run(course.nesterov_smoothing(f, [0], width=0.1), 200).last.round(2)
+        array([2.])
+    """
 
     mu = 0.0
     D = 0.5
@@ -79,6 +93,10 @@ class WorstGroup(Oracle):
     """The largest of several smooth losses. Its smoothing is off by at most D·width, with D = log(groups).
 
     G bounds their gradients, less any term that they share; only the smoothing's L needs it.
+
+    Args:
+        losses: one smooth loss for each group, all of the same variable.
+        G: a bound on the norms of their gradients, or infinity if you know none.
     """
 
     @checked

@@ -53,7 +53,11 @@ def check_shapes(shapes: tuple[Any, Any] | None, x: Array | None, y: Array) -> N
 
 @checked
 def field(f: Saddle) -> Operator:
-    """The operator F(x, y) = (∇ₓf, −∇ᵧf) on Pairs. It is monotone when f is convex in x and concave in y."""
+    """The operator F(x, y) = (∇ₓf, −∇ᵧf) on Pairs. It is monotone when f is convex in x and concave in y.
+
+    Args:
+        f: a saddle function, with `grad_x` and `grad_y`.
+    """
     shapes = getattr(f, "shapes", None)
 
     def F(z: Pair) -> Pair:
@@ -67,7 +71,13 @@ def field(f: Saddle) -> Operator:
 
 @dataclass(frozen=True)
 class SaddleFormula:
-    """A saddle function made of plain functions of (x, y): its value and its two gradients."""
+    """A saddle function made of plain functions of (x, y): its value and its two gradients.
+
+    Args:
+        value: the function of (x, y) that x minimizes and y maximizes.
+        grad_x: the function of (x, y) that gives the gradient in x.
+        grad_y: the function of (x, y) that gives the gradient in y.
+    """
 
     value: Callable[[Array, Array], Scalar]
     grad_x: Callable[[Array, Array], Array]
@@ -78,7 +88,19 @@ class SaddleFormula:
 
 
 class Bilinear:
-    """x'Ay + b'x − c'y + mu·(‖x‖² − ‖y‖²)/2. Unless given, b, c and mu are zero."""
+    """x'Ay + b'x − c'y + mu·(‖x‖² − ‖y‖²)/2. Unless given, b, c and mu are zero.
+
+    Args:
+        A: a dense or sparse matrix, with a row for each entry of x and a column for each entry of y.
+        b: the linear term in x.
+        c: the linear term in y.
+        mu: the strong convexity in x, which is also the strong concavity in y.
+
+    Example:
+        >>> F = course.field(course.Bilinear([[1]]))
+        >>> F(course.Pair(np.array([2.0]), np.array([3.0])))
+        Pair(x=array([3.]), y=array([-2.]))
+    """
 
     @checked
     def __init__(
@@ -129,7 +151,13 @@ class Bilinear:
 
 
 class Lagrangian:
-    """f(x) + y'(Ax − b): for the constraint Ax = b if y is free, and for Ax ≤ b if y is kept ≥ 0."""
+    """f(x) + y'(Ax − b): for the constraint Ax = b if y is free, and for Ax ≤ b if y is kept ≥ 0.
+
+    Args:
+        f: the smooth objective.
+        A: a dense or sparse matrix with one row for each constraint.
+        b: the right-hand side of each constraint.
+    """
 
     @checked
     def __init__(self, f: Smooth, A: Matrix, b: Array) -> None:
@@ -148,7 +176,12 @@ class Lagrangian:
 
 @converts_arrays
 class MaxOverY(Oracle):
-    """max over y of f(x, y), given the maximizer best_y(x). Danskin's theorem gives its (sub)gradient."""
+    """max over y of f(x, y), given the maximizer best_y(x). Danskin's theorem gives its (sub)gradient.
+
+    Args:
+        f: a saddle function, with a value and `grad_x`.
+        best_y: the function of x that gives a y at which f(x, y) is largest.
+    """
 
     def __init__(self, f: Saddle, best_y: Callable[[Array], Array]) -> None:
         self.f, self.best_y = f, best_y

@@ -11,7 +11,17 @@ from course.core.linalg import dense, identity, is_symmetric
 
 
 class Quadratic(Oracle):
-    """x'Qx/2 − b'x for a symmetric Q; b is zero unless given."""
+    """x'Qx/2 − b'x for a symmetric Q; b is zero unless given.
+
+    Args:
+        Q: a symmetric matrix, dense or sparse, which is the Hessian.
+        b: the linear term. For a positive definite Q, the minimizer solves Qx = b.
+
+    Example:
+        >>> f = course.Quadratic([[2, 0], [0, 10]], [2, 5])
+        >>> f.minimizer, f.L, f.mu
+        (array([1. , 0.5]), 10.0, 2.0)
+    """
 
     _form = "quadratic"
 
@@ -45,11 +55,16 @@ class Quadratic(Oracle):
 
     @cached_property
     def minimizer(self) -> Array:
+        """The solution of Qx = b, which minimizes the function if Q is positive definite."""
         return np.linalg.solve(dense(self.Q), self.b)
 
 
 class Huber(Oracle):
-    """The sum over entries t of t²/2 where |t| ≤ width, and width·(|t| − width/2) beyond."""
+    """The sum over entries t of t²/2 where |t| ≤ width, and width·(|t| − width/2) beyond.
+
+    Args:
+        width: where the parabola gives way to straight lines, whose slope it also is.
+    """
 
     mu = 0.0
     L = 1.0

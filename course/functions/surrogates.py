@@ -15,18 +15,30 @@ from course.core.linalg import identity
 
 @checked
 def zero_one_loss(labels: Count) -> np.ndarray:
-    """Every wrong answer costs 1."""
+    """The task loss in which every wrong answer costs 1.
+
+    Args:
+        labels: the number of labels.
+    """
     return 1 - np.eye(labels)
 
 
 @checked
 def label_signs(bits: Count) -> np.ndarray:
-    """Row i is the number i in binary, lowest bit first, as ±1. Its columns are the basis that Hamming loss needs."""
+    """Row i is the number i in binary, lowest bit first, as ±1. Its columns are the basis that Hamming loss needs.
+
+    Args:
+        bits: the number of binary decisions in a label. There are 2^bits rows.
+    """
     return 2.0 * (np.arange(2**bits)[:, None] >> np.arange(bits) & 1) - 1
 
 
 def hamming_loss(bits: int) -> np.ndarray:
-    """An answer costs the share of its bits that are wrong. There are 2^bits labels."""
+    """An answer costs the share of its bits that are wrong. There are 2^bits labels.
+
+    Args:
+        bits: the number of binary decisions in a label.
+    """
     signs = label_signs(bits)
     return (1 - signs @ signs.T / bits) / 2
 
@@ -36,6 +48,15 @@ class QuadraticSurrogate:
     """‖Fθ + ℓ(·, y)‖²/(2k) for the task loss ℓ. The scores are Fθ, and F is the identity unless given.
 
     θ is one vector, or a matrix with one an input; q is a distribution of the label, or one an input.
+
+    Args:
+        task_loss: the k × k matrix whose entry (i, y) is the cost of answering i when the label is y.
+        F: a matrix with one row for each label, whose columns span the scores that are allowed.
+
+    Example:
+        >>> surrogate = course.QuadraticSurrogate(course.zero_one_loss(3))
+        >>> int(surrogate.predict(surrogate.minimizer([0.2, 0.5, 0.3])))
+        1
     """
 
     @checked
@@ -53,9 +74,11 @@ class QuadraticSurrogate:
         self._gram, self._targets = F.T @ F / self.k, task_loss.T @ F / self.k
 
     def scores(self, theta: Array) -> Array:
+        """The score Fθ of each possible answer."""
         return theta @ self.F.T
 
     def predict(self, theta: Array) -> Indices:
+        """The answer with the highest score."""
         return self.scores(theta).argmax(axis=-1)
 
     def __call__(self, theta: Array, y: Indices) -> Scalar:

@@ -13,15 +13,6 @@ from course.core.status import Ending
 from course.methods.line_search import proximal_backtrack
 from course.methods.verdicts import why_search_failed
 
-__all__ = [
-    "backtracking_fista",
-    "fista",
-    "nesterov",
-    "nesterov_strongly_convex",
-    "restarted",
-    "restarting_fista",
-]
-
 T = TypeVar("T")
 
 

@@ -5,23 +5,13 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from course.core.arguments import Positive, checked, checked_by
+from course.core.arguments import Positive, checked, checked_by, converts_arrays
 from course.core.arrays import Array, Indices, Scalar
 from course.core.linalg import identity, squared_column_norms
 from course.core.oracles import Projectable
 from course.core.status import Ending, Status
 from course.functions.probability import log_weights, logsumexp
 from course.sets.product import Pair
-
-__all__ = [
-    "alternating_minimization",
-    "alternating_projections",
-    "dykstra",
-    "expectation_maximization",
-    "k_means",
-    "sinkhorn",
-    "squared_distances",
-]
 
 T = TypeVar("T")
 
@@ -156,6 +146,7 @@ def sinkhorn(
         u = -width * logsumexp(log_b + (v - cost) / width, axis=1)
 
 
+@converts_arrays
 def squared_distances(X: Array, Y: Array) -> Array:
     """The squared distance from each row of X to each row of Y.
 

@@ -12,8 +12,6 @@ from course.functions.penalties import L1, soft_threshold
 from course.functions.precision import PrecisionLoss, log_det
 from course.functions.regression import LeastSquares
 
-__all__ = ["graphical_lasso", "working_set_lasso"]
-
 INNER_STEPS = 40
 
 

@@ -13,14 +13,6 @@ from course.core.status import Ending, Status
 from course.methods.line_search import segment_step
 from course.sets.polytopes import Hull, Simplex, one_hot_like
 
-__all__ = [
-    "away_frank_wolfe",
-    "binary_connect",
-    "exact_frank_wolfe",
-    "frank_wolfe",
-    "frank_wolfe_gap",
-]
-
 
 class Combination(NamedTuple):
     x: Array

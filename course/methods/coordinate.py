@@ -12,17 +12,6 @@ from course.core.oracles import Proximable, Smooth
 from course.core.status import Ending, Status
 from course.functions.coordinate_views import Coordinatewise, coordinatewise
 
-__all__ = [
-    "coordinate_descent",
-    "cyclic_order",
-    "gauss_southwell",
-    "importance_order",
-    "one_at_a_time",
-    "proximal_coordinate_descent",
-    "random_order",
-    "shuffled_order",
-]
-
 
 def _sweeps(name: str, order: Any) -> Any:
     flat = isinstance(order, Sequence) and any(map(np.isscalar, order))

@@ -12,8 +12,6 @@ from course.functions.residuals import NonlinearLeastSquares, SumOfSquares
 from course.methods.line_search import MOST_TRIALS
 from course.methods.verdicts import why_stopped
 
-__all__ = ["gauss_newton", "levenberg_marquardt"]
-
 LEAST_DAMPING = 1e-20  # MOST_TRIALS doublings must be able to climb back from it
 
 

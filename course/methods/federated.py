@@ -9,8 +9,6 @@ from course.core.arguments import Count, Positive, checked
 from course.core.arrays import Array
 from course.core.oracles import Proximable, Smooth
 
-__all__ = ["consensus_admm", "federated_averaging", "federated_proximal", "federated_splitting"]
-
 
 class _Clients(list[Any]):
     """States the clients' shape of point, so that a start of another shape is refused."""

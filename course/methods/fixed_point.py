@@ -9,8 +9,6 @@ from course.core.arguments import Count, checked
 from course.core.arrays import Array
 from course.core.linalg import identity, solve
 
-__all__ = ["anderson", "fixed_point_iteration"]
-
 
 @checked
 def fixed_point_iteration(T: Callable[[Array], Array], x: Array) -> Iterator[Array]:

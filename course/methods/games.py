@@ -5,13 +5,11 @@ from itertools import count
 
 import numpy as np
 
-from course.core.arguments import Positive, checked_by
+from course.core.arguments import Positive, checked_by, converts_arrays
 from course.core.arrays import Array, Matrix
 from course.functions.probability import check_probabilities, log_weights, softmax
 from course.functions.saddle import check_shapes
 from course.sets.product import Pair
-
-__all__ = ["best_response", "best_response_dynamics", "fictitious_play", "hedge", "regret_matching"]
 
 
 def check_strategies(A: Matrix, x: Array, y: Array) -> None:
@@ -22,6 +20,7 @@ def check_strategies(A: Matrix, x: Array, y: Array) -> None:
     check_probabilities("y", y)
 
 
+@converts_arrays
 def best_response(gains: Array) -> Array:
     """All weight on the action that gains most; on the first, if several do.
 

@@ -11,8 +11,6 @@ from course.core.status import Ending
 from course.methods.line_search import backtrack, exact_step
 from course.methods.verdicts import why_stopped
 
-__all__ = ["armijo_descent", "exact_descent", "gradient_descent"]
-
 
 @checked
 def gradient_descent(f: Smooth, x: Array, *, step: Positive) -> Iterator[Array]:

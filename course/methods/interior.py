@@ -15,8 +15,6 @@ from course.methods.certificates import Certificates
 from course.methods.embedding import Embedding
 from course.methods.scaling import SPREAD, Sizes, on_host, without_noise
 
-__all__ = ["interior_point"]
-
 MOST_STEPS = 100
 ACCURACY = 1e-10
 LAST_ACCURACY = 1e-8  # accepted once rounding has stopped all progress

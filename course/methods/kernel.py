@@ -10,8 +10,6 @@ from course.core.arrays import Array
 from course.core.status import Ending, Status
 from course.methods.alternating import squared_distances
 
-__all__ = ["gaussian_kernel", "kernel_sgd"]
-
 
 class Surrogate(Protocol):
     def grad(self, theta: Array, y: int, /) -> Array:

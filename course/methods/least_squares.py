@@ -6,8 +6,6 @@ from course.core.arguments import checked_by, matrix_and_vector
 from course.core.arrays import Array, Matrix
 from course.core.linalg import dense
 
-__all__ = ["least_squares_normal", "least_squares_qr"]
-
 
 def check_tall(A: Matrix, b: Array) -> None:
     if len(A.shape) != 2 or A.shape[0] < A.shape[1]:

@@ -5,11 +5,10 @@ from math import sqrt
 
 import numpy as np
 
+from course.core.arguments import converts_arrays
 from course.core.arrays import Array, Scalar
 from course.core.oracles import Function, Proximable, Smooth
 from course.methods.verdicts import contradicts_values
-
-__all__ = ["backtrack", "exact_step", "proximal_backtrack", "segment_step"]
 
 MOST_TRIALS = 100
 
@@ -42,6 +41,7 @@ def shrinking_steps(step: float, shrink: float, x: Array, v: Array | None = None
         yield step
 
 
+@converts_arrays
 def backtrack(
     f: Function, x: Array, v: Array, value: Scalar, slope: Scalar, *, step: float, shrink: float, c: float
 ) -> tuple[Array, Scalar] | None:
@@ -73,6 +73,7 @@ def backtrack(
     return None
 
 
+@converts_arrays
 def proximal_backtrack(
     f: Smooth, g: Proximable, x: Array, value: Scalar, *, step: float, shrink: float
 ) -> tuple[Array, Scalar, float] | None:
@@ -95,11 +96,12 @@ def proximal_backtrack(
         bend = np.vdot(d, d) / (2 * t)
         if new <= value + np.vdot(grad, d) + bend + rounding:
             # A wrong gradient passes too, once the step is so short that rounding decides.
-            suspect = t < step and bend <= rounding + rounding_error(np.vdot(abs(grad), abs(x)), x)
+            suspect = t < step and bend <= rounding + rounding_error(abs(grad * x).sum(), x)
             return None if suspect and contradicts_values(f, x) else (trial, new, t)
     return None
 
 
+@converts_arrays
 def exact_step(f: Smooth, x: Array, v: Array) -> float:
     """The step that minimizes a convex f along v, by bisection on the slope.
 
@@ -121,6 +123,7 @@ def exact_step(f: Smooth, x: Array, v: Array) -> float:
     return low
 
 
+@converts_arrays
 def segment_step(f: Smooth, x: Array, v: Array, slope: Scalar) -> float:
     """The t in [0, 1] that minimizes a convex f(x + tv), whose slope at 0 is given.
 

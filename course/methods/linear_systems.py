@@ -11,15 +11,6 @@ from course.core.oracles import Smooth
 from course.core.status import Ending
 from course.methods.verdicts import linear_system_status
 
-__all__ = [
-    "chebyshev",
-    "conjugate_gradient",
-    "heavy_ball",
-    "heavy_ball_tuning",
-    "preconditioned_conjugate_gradient",
-    "richardson",
-]
-
 
 def check_system(A: Matrix, b: Array, x: Array) -> None:
     if b.ndim != 1:

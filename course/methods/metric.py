@@ -12,8 +12,6 @@ from course.core.oracles import Smooth
 from course.functions.compressors import Compressor
 from course.functions.norms import Norm
 
-__all__ = ["compressed_descent", "error_feedback", "sign_descent", "steepest_descent"]
-
 
 class WithError(NamedTuple):
     x: Array

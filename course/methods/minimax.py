@@ -9,8 +9,6 @@ from course.core.oracles import Projectable
 from course.functions.saddle import Saddle, check_shapes
 from course.sets.product import WHOLE, Pair
 
-__all__ = ["alternating_descent_ascent", "descent_ascent", "dual_ascent"]
-
 
 def check_players(f: Saddle, x: Array | None, y: Array) -> None:
     check_shapes(getattr(f, "shapes", None), x, y)

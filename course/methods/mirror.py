@@ -12,8 +12,6 @@ from course.core.oracles import Nonsmooth, Smooth
 from course.functions.mirror_maps import MirrorMap, check_in_domain
 from course.functions.probability import check_probabilities, log_weights, softmax
 
-__all__ = ["dual_averaging", "exponentiated_gradient", "mirror_descent", "signed_exponentiated_gradient"]
-
 Convex: TypeAlias = Smooth | Nonsmooth
 
 

@@ -12,8 +12,6 @@ from course.functions.mirror_maps import MirrorMap, check_in_domain
 from course.functions.saddle import Operator, Point
 from course.sets.product import WHOLE
 
-__all__ = ["extragradient", "mirror_prox", "optimistic_gradient"]
-
 
 class LookAhead(NamedTuple):
     """An iterate, and the point from which its step takes its direction."""

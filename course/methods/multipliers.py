@@ -14,8 +14,6 @@ from course.core.stream import Stream
 from course.functions.programs import KKTPoint, Program
 from course.methods.quasi_newton import lbfgs
 
-__all__ = ["Augmented", "augmented_lagrangian", "quadratic_penalty"]
-
 MOST_INNER_STEPS = 1000
 
 

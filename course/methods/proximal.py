@@ -9,14 +9,6 @@ from course.core.status import Ending
 from course.methods.line_search import proximal_backtrack
 from course.methods.verdicts import why_search_failed
 
-__all__ = [
-    "backtracking_proximal_gradient",
-    "gradient_mapping",
-    "projected_gradient",
-    "proximal_gradient",
-    "proximal_point",
-]
-
 
 @checked
 def projected_gradient(

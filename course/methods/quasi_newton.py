@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from course.core.arguments import Count, Fraction, Positive, checked, checked_by
+from course.core.arguments import Count, Fraction, Positive, checked, checked_by, converts_arrays
 from course.core.arrays import Array, Scalar
 from course.core.linalg import identity
 from course.core.oracles import Smooth
@@ -16,8 +16,6 @@ from course.core.status import Ending
 from course.methods.line_search import own_gradient
 from course.methods.verdicts import why_stopped
 from course.methods.wolfe import evaluate, first_step, wolfe_search
-
-__all__ = ["barzilai_borwein", "bfgs", "bfgs_update", "lbfgs", "nonlinear_cg", "secant", "two_loop"]
 
 
 def check_two_points(x: Array, previous: Array) -> None:
@@ -75,6 +73,7 @@ def barzilai_borwein(f: Smooth, x: Array, *, step: Positive) -> Iterator[Array]:
         size = np.where(sy > 0, ss, size) / np.where(sy > 0, sy, 1)
 
 
+@converts_arrays
 def bfgs_update(H: Array, s: Array, y: Array) -> Array:
     """(I − sy'/s'y) H (I − ys'/s'y) + ss'/s'y: it maps y to s, and stays positive definite if s'y > 0.
 
@@ -118,6 +117,7 @@ def bfgs(f: Smooth, x: Array, *, c2: Fraction = 0.9) -> Ending[Array]:
         here, H, step = there, bfgs_update(H, s.ravel(), y.ravel()), 1.0
 
 
+@converts_arrays
 def two_loop(pairs: Sequence[tuple[Array, Array, Scalar]], g: Array) -> Array:
     """Hg, where H is (s'y/y'y)·I for the newest of the (s, y, s'y), updated by BFGS with each in turn.
 

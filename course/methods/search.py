@@ -15,8 +15,6 @@ from course.core.oracles import Function
 from course.core.status import Ending, Status
 from course.functions.gaussian_smoothing import gaussian_like
 
-__all__ = ["compass_search", "golden_section", "nelder_mead", "random_directions", "spsa"]
-
 GOLDEN = (sqrt(5) - 1) / 2
 
 

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from course.core.arguments import Positive, checked
+from course.core.arguments import Positive, checked, converts_arrays
 from course.core.arrays import Array, Scalar, beside, to_host
 from course.core.linalg import dense, identity, scale_rows, solve
 from course.core.oracles import Smooth, TwiceSmooth
@@ -17,19 +17,6 @@ from course.core.status import Ending
 from course.functions.regression import Logistic, sigmoid
 from course.methods.line_search import MOST_TRIALS, backtrack, rounding_error
 from course.methods.verdicts import why_stopped
-
-__all__ = [
-    "cubic_newton",
-    "cubic_step",
-    "damped_newton",
-    "irls",
-    "modified_solve",
-    "newton",
-    "newton_cg",
-    "newton_decrement",
-    "pure_newton",
-    "truncated_cg",
-]
 
 
 class HessianFree(Smooth, Protocol):
@@ -88,6 +75,7 @@ def damped_newton(f: TwiceSmooth, x: Array) -> Iterator[Array]:
         x = x + d / (1 + np.sqrt(-np.vdot(g, d)))
 
 
+@converts_arrays
 def modified_solve(H: Array, g: Array) -> Array:
     """H⁻¹g, after turning H's negative curvatures positive and lifting those that vanish.
 
@@ -170,6 +158,7 @@ def irls(f: Logistic, x: Array) -> Iterator[Array]:
         x = solve(dense(X.T @ scale_rows(X, weights)) + ridge, X.T @ weighted_targets)
 
 
+@converts_arrays
 def truncated_cg(product: Callable[[Array], Array], g: Array, accuracy: float) -> Array:
     """Conjugate gradients on Hd = −g, until ‖Hd + g‖ ≤ accuracy·‖g‖ or curvature is not positive.
 
@@ -226,6 +215,7 @@ def newton_cg(f: HessianFree | TwiceSmooth, x: Array) -> Ending[Array]:
         x, value = found
 
 
+@converts_arrays
 def cubic_step(H: Array, g: Array, M: float) -> Array:
     """The global minimizer of g's + s'Hs/2 + M‖s‖³/6, whether or not H is definite.
 

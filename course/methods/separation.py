@@ -10,8 +10,6 @@ from course.core.status import Ending, Status
 from course.functions.margins import signed_rows
 from course.methods.verdicts import separation_status
 
-__all__ = ["perceptron", "relaxed_projection"]
-
 Relaxation: TypeAlias = Annotated[float, number("above 0 and at most 2", lambda t: 0 < t <= 2)]
 
 

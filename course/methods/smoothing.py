@@ -9,8 +9,6 @@ from course.core.oracles import Smooth
 from course.methods.acceleration import fista
 from course.sets.elementary import Box
 
-__all__ = ["nesterov_smoothing", "shrinking_smoothing"]
-
 
 class Smoothed(Smooth, Protocol):
     @property

@@ -10,8 +10,6 @@ from course.core.arrays import Array, Matrix
 from course.functions.multiclass import SoftmaxRegression
 from course.functions.probability import softmax
 
-__all__ = ["softmax_coordinate_descent"]
-
 
 def indicator_blocks(X: Matrix, blocks: Sequence[slice], x: Array) -> list[tuple[slice, Matrix, Matrix]]:
     """Each block with its columns of X and their transpose, if no two of its features share a sample."""

@@ -11,14 +11,6 @@ from course.core.arrays import Array, Matrix
 from course.core.oracles import Proximable
 from course.sets.product import Pair
 
-__all__ = [
-    "accelerated_primal_dual",
-    "admm",
-    "douglas_rachford",
-    "peaceman_rachford",
-    "primal_dual_hybrid_gradient",
-]
-
 
 class Splitting(NamedTuple):
     """The answers x of f and y of g, which agree in the limit, and the point z that drives them."""

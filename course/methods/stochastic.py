@@ -10,8 +10,6 @@ from course.core.arguments import Count, Decay, NonNegative, Positive, Schedule,
 from course.core.arrays import Array
 from course.core.oracles import Smooth
 
-__all__ = ["adagrad", "adam", "cosine_decay", "sgd", "sgd_momentum"]
-
 
 @checked
 def sgd(f: Smooth, x: Array, *, step: Schedule) -> Iterator[Array]:

@@ -7,8 +7,6 @@ from course.core.arguments import Count, Fraction, Schedule, checked
 from course.core.status import Ending
 from course.core.stream import Stream
 
-__all__ = ["averaged", "every", "exponentially_averaged"]
-
 T = TypeVar("T")
 
 

@@ -15,8 +15,6 @@ from course.functions.margins import Hinge
 from course.methods.verdicts import polyak_status
 from course.sets.elementary import Ball
 
-__all__ = ["pegasos", "polyak_subgradient", "projected_subgradient"]
-
 
 @checked
 def projected_subgradient(

@@ -9,8 +9,6 @@ from course.core.arguments import Count, Positive, checked
 from course.core.arrays import Array
 from course.functions.finite_sums import FiniteSum, LinearSum, draw_batches
 
-__all__ = ["saga", "svrg"]
-
 
 @checked
 def svrg(

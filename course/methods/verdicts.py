@@ -8,12 +8,10 @@ from math import inf, isfinite, isnan, sqrt
 
 import numpy as np
 
-from course.core.arguments import checked
+from course.core.arguments import checked, converts_arrays
 from course.core.arrays import Array, Matrix, Scalar, beside, to_host
 from course.core.oracles import Projectable, Smooth
 from course.core.status import Status
-
-__all__ = ["why_stopped"]
 
 RANDOM_PROBES = 3
 MOST_CONJUGATE_STEPS = 20
@@ -55,6 +53,7 @@ class Neighbourhood:
 
 
 @checked
+@converts_arrays
 def why_stopped(f: Smooth, x: Array) -> Status:
     """The status of a smooth method that finds no further step from x.
 

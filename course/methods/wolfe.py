@@ -6,14 +6,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from course.core.arguments import Fraction, checked
+from course.core.arguments import Fraction, checked, converts_arrays
 from course.core.arrays import Array, Scalar
 from course.core.oracles import Smooth
 from course.core.status import Ending
 from course.methods.line_search import MOST_TRIALS, own_gradient, rounding_error
 from course.methods.verdicts import why_stopped
-
-__all__ = ["evaluate", "line_search_descent", "wolfe_search"]
 
 Direction: TypeAlias = Callable[[Array, Array], Array]
 
@@ -32,6 +30,7 @@ class Trial(NamedTuple):
     slope: float
 
 
+@converts_arrays
 def evaluate(f: Smooth, x: Array) -> Evaluated:
     """x with f's value and gradient, in one call if f offers `value_and_grad`.
 
@@ -59,6 +58,7 @@ def interpolate(low: Trial, high: Trial, noise: float) -> float:
     return low.step + min(max(fraction, 0.1), 0.9) * width
 
 
+@converts_arrays
 def wolfe_search(
     f: Smooth, start: Evaluated, d: Array, *, step: float = 1.0, c2: float = 0.9
 ) -> Evaluated | None:

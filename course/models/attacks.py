@@ -39,7 +39,19 @@ def pixel_box(X: Array, radius: Array | float) -> tuple[Array, Array]:
 
 @checked_by(check_network_labels)
 def fgsm(network: Network, X: Pixels, y: Indices, *, radius: NonNegative) -> Array:
-    """Fast gradient sign: the worst images within `radius`, were the loss linear."""
+    """Fast gradient sign: the worst images within `radius`, were the loss linear.
+
+    Args:
+        network: the `Network` to fool.
+        X: one flattened image, or a matrix with one in each row. Pixels run from 0 to 1.
+        y: the true label of each image.
+        radius: the most that any pixel may change.
+
+    Example:
+        >>> network = course.Network([1, 0, 0, 1, 0, 0], widths=(2, 2))  # it picks the brighter of two pixels
+        >>> course.fgsm(network, [0.6, 0.5], 0, radius=0.1)
+        array([0.5, 0.6])
+    """
     return np.clip(X + radius * np.sign(network.input_grad(X, y)), 0, 1)
 
 
@@ -48,6 +60,13 @@ def pgd_attack(
     network: Network, X: Pixels, y: Indices, *, radius: NonNegative, step: Positive
 ) -> Iterator[Array]:  # fmt: skip
     """Maximize the loss over images within `radius` in ℓ∞, by projected sign steps.
+
+    Args:
+        network: the `Network` to fool.
+        X: one flattened image, or a matrix with one in each row. Pixels run from 0 to 1.
+        y: the true label of each image.
+        radius: the most that any pixel may change.
+        step: how far each pixel moves in one step.
 
     Assumes: Nothing; the loss is not concave in the image.
     Guarantee: Every iterate is a valid image within the radius. A failed attack proves no robustness.
@@ -70,7 +89,15 @@ def climb(network: Network, X: Array, y: Indices, radius: Array | float, steps: 
 
 @checked_by(check_network_labels)
 def attack(network: Network, X: Pixels, y: Indices, *, radius: NonNegative, steps: Count = 10) -> Array:
-    """The images after `steps` steps of `pgd_attack`, of 2.5·radius/steps each: enough to cross the box."""
+    """The images after `steps` steps of `pgd_attack`, of 2.5·radius/steps each: enough to cross the box.
+
+    Args:
+        network: the `Network` to fool.
+        X: one flattened image, or a matrix with one in each row. Pixels run from 0 to 1.
+        y: the true label of each image.
+        radius: the most that any pixel may change.
+        steps: the number of steps.
+    """
     return climb(network, X, y, radius, steps)
 
 
@@ -78,7 +105,15 @@ def attack(network: Network, X: Pixels, y: Indices, *, radius: NonNegative, step
 def smallest_perturbation(
     network: Network, X: Pixels, y: Indices, *, halvings: Count = 10, steps: Count = 10
 ) -> Flip:
-    """The least ℓ∞ radius at which `attack` flips each label, by bisection: an upper bound on the true least."""
+    """The least ℓ∞ radius at which `attack` flips each label, by bisection: an upper bound on the true least.
+
+    Args:
+        network: the `Network` to fool.
+        X: one flattened image, or a matrix with one in each row. Pixels run from 0 to 1.
+        y: the true label of each image.
+        halvings: the number of bisections. The radius is found to within 2^−halvings.
+        steps: the number of steps in each attack.
+    """
     misread = (network.predict(X) != np.asarray(y, like=X))[..., None]
     safe, radius = np.zeros_like(X[..., :1]), np.ones_like(X[..., :1])
     image, found = X, np.where(misread, safe, np.inf)
@@ -98,6 +133,12 @@ def deepfool(
     """Flip labels by small ℓ₂ changes: project on the nearest linearized boundary.
 
     Each step aims at a margin of −beyond. An image stays where it is once it is misread.
+
+    Args:
+        network: the `Network` to fool.
+        X: one flattened image, or a matrix with one in each row. Pixels run from 0 to 1.
+        y: the true label of each image.
+        beyond: how far past the boundary to aim, in logits.
 
     Assumes: Nothing; it is exact for a linear classifier while no pixel reaches 0 or 1.
     Guarantee: The distance of a misread image is an upper bound on the least that flips its label.

@@ -13,6 +13,14 @@ def best_cut(X: Array, y: Array) -> tuple[int, float]:
     """The column j and cut t for which the rule "y is positive where X[:, j] > t" is right most often.
 
     The cut is one of the column's values. A tie goes to the first column, and then to the lowest cut.
+
+    Args:
+        X: a matrix with one row for each sample.
+        y: the label of each sample. Those above zero are the positive class.
+
+    Example:
+        >>> course.best_cut([[5, 1], [3, 2], [4, 7]], [-1, -1, 1])
+        (1, 2.0)
     """
     same_rows(X=X, y=y)
     if X.ndim != 2:
@@ -24,7 +32,12 @@ def best_cut(X: Array, y: Array) -> tuple[int, float]:
 
 @converts_arrays
 def spam_report(says_spam: Mapping[str, Array], y: Array) -> tuple[list[str], list[list[str]]]:
-    """A header and rows for `plots.table`, from each filter's Boolean verdicts on e-mails with the labels y."""
+    """A header and rows for `plots.table`, from each filter's Boolean verdicts on e-mails with the labels y.
+
+    Args:
+        says_spam: for each filter's name, an array that is True where it calls an e-mail spam.
+        y: the true labels: +1 for spam and −1 for the rest.
+    """
     is_spam, rows = to_host(y > 0), []
     for name, verdicts in says_spam.items():
         says = np.asarray(to_host(verdicts))

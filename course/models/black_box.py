@@ -32,10 +32,24 @@ def square_attack(
 
     Iterate k has cost k + 1 queries.
 
+    Args:
+        network: the `Network` to fool.
+        X: one flattened image, or a matrix with one in each row. Pixels run from 0 to 1.
+        y: the true label of each image.
+        radius: the most that any pixel may change.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+        side: the width of the square, in pixels.
+
     Assumes: the images are square.
     Guarantee: no margin ever rises, and every iterate is a valid image within `radius` in ℓ∞.
     Origin: Andriushchenko, Croce, Flammarion and Hein (2020), here with squares of one size.
     Lecture: 21.
+
+    Example:
+        >>> network, image = course.Network([1, 0, 0, 1, 1, 0, 0, 1, 0, 0], (4, 2)), [0.6, 0.5, 0.6, 0.5]
+        >>> method = course.square_attack(network, image, 0, radius=0.1, rng=np.random.default_rng(0), side=1)
+        >>> int(network.predict(image)), int(network.predict(course.run(method, 50).last))
+        (0, 1)
     """
     corners, margins = pixel_box(X, radius), network.margins(X, y)
     while True:
@@ -56,6 +70,17 @@ def spsa_attack(
 
     A step costs 2·samples queries, which may lie up to `width` outside the box. A few samples say little about
     hundreds of pixels, so each estimate is added to the earlier ones, which fade by the factor `memory`.
+
+    Args:
+        network: the `Network` to fool.
+        X: one flattened image, or a matrix with one in each row. Pixels run from 0 to 1.
+        y: the true label of each image.
+        radius: the most that any pixel may change.
+        step: how far each pixel moves in one step.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+        samples: the number of random directions in each estimate of the gradient.
+        width: how far each query moves every pixel.
+        memory: the factor by which earlier estimates fade at each step.
 
     Assumes: the margins are not rounded, so that a small change in the image shows.
     Guarantee: every iterate is a valid image within `radius` in ℓ∞.

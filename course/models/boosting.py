@@ -14,6 +14,10 @@ class Stumps:
     """Classifiers that say +1 where one feature exceeds a threshold, and −1 elsewhere. The first always says +1.
 
     The thresholds are `per_feature` quantiles of each column of X, less those that repeat or split nothing.
+
+    Args:
+        X: a matrix with one row for each sample.
+        per_feature: the most thresholds to try for each column.
     """
 
     @checked
@@ -35,7 +39,12 @@ class Stumps:
 
 
 class ExponentialLoss(Oracle):
-    """The mean of exp(−yᵢ hᵢ'w) over the rows hᵢ of `votes`, which bounds the vote's error. All entries are ±1."""
+    """The mean of exp(−yᵢ hᵢ'w) over the rows hᵢ of `votes`, which bounds the vote's error. All entries are ±1.
+
+    Args:
+        votes: what each weak classifier (column) says of each sample (row), as from `Stumps`.
+        y: the label of each sample, −1 or +1.
+    """
 
     mu = 0.0
 
@@ -76,10 +85,20 @@ def adaboost(f: ExponentialLoss, x: Array) -> Iterator[Array]:
     A step multiplies the loss by √(1 − edge²). A perfect classifier would get an infinite weight, so edges are
     kept a rounding error short of ±1.
 
+    Args:
+        f: the `ExponentialLoss` of the weak classifiers.
+        x: the start: one weight for each classifier, usually zero.
+
     Assumes: some classifier has an edge under every weighting of the samples.
     Guarantee: `adaboost`.
     Origin: Freund and Schapire (1997); as coordinate descent, Breiman (1999).
     Lecture: 19.
+
+    Example:
+        >>> X, y = [[1], [2], [3], [4]], [1, -1, -1, 1]
+        >>> f = course.ExponentialLoss(course.Stumps(X)(X), y)
+        >>> float(f.error(course.run(course.adaboost(f, np.zeros(f.point_shape)), 5).last))
+        0.0
     """
     index, most = np.arange(len(x), like=x), 1 - float(np.finfo(x.dtype).eps)
     while True:

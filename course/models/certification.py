@@ -37,7 +37,18 @@ class Certificate(NamedTuple):
 
 @checked
 def clopper_pearson(successes: Array, trials: Count, alpha: Fraction) -> Array:
-    """A lower bound on a coin's p, which is wrong with probability at most alpha whatever p is."""
+    """A lower bound on a coin's p, which is wrong with probability at most alpha whatever p is.
+
+    Args:
+        successes: the number of heads, or an array of such counts.
+        trials: the number of tosses.
+        alpha: the chance of error that is accepted.
+
+    Example:
+        >>> p = course.clopper_pearson(990, 1000, alpha=0.001)
+        >>> round(float(p), 3), round(float(course.certified_radius(p, sigma=0.5)), 2)
+        (0.976, 0.99)
+    """
     from scipy.special import betaincinv
 
     if ((successes < 0) | (successes > trials)).any():
@@ -47,7 +58,12 @@ def clopper_pearson(successes: Array, trials: Count, alpha: Fraction) -> Array:
 
 @checked
 def certified_radius(p: Array, sigma: Positive) -> Array:
-    """σΦ⁻¹(p): how far a class of probability p stays the likeliest. It is zero for p ≤ 1/2."""
+    """σΦ⁻¹(p): how far a class of probability p stays the likeliest. It is zero for p ≤ 1/2.
+
+    Args:
+        p: a lower bound on the chance that a noisy copy gets the class, or an array of such bounds.
+        sigma: the standard deviation of the Gaussian noise on each entry.
+    """
     from scipy.special import ndtri
 
     if ((p < 0) | (p > 1)).any():
@@ -63,6 +79,13 @@ def noisy_votes(
 
     The rows share their noise, since drawing it costs more than classifying. Each row's count is still
     multinomial, but the rows' counts are not independent.
+
+    Args:
+        classifier: anything with `predict(X)` and a number of `classes`, such as a `Network`.
+        X: one input, or a matrix with one in each row.
+        sigma: the standard deviation of the Gaussian noise on each entry.
+        samples: the number of noisy copies of each input.
+        rng: a random generator, as from `np.random.default_rng(0)`.
     """
     rows, classes = X.reshape(-1, X.shape[-1]), np.arange(classifier.classes, like=X)
     votes = np.zeros((len(rows), classifier.classes), dtype=int, like=X)
@@ -78,7 +101,17 @@ def certify(
     classifier: Classifier, X: Array, *, sigma: Positive, rng: np.random.Generator,
     pilot: Count = 100, samples: Count = 1000, alpha: Fraction = 0.001,
 ) -> Certificate:  # fmt: skip
-    """Certify an input or each row; a certificate is false with chance ≤ alpha."""
+    """Certify an input or each row; a certificate is false with chance ≤ alpha.
+
+    Args:
+        classifier: anything with `predict(X)` and a number of `classes`, such as a `Network`.
+        X: one input, or a matrix with one in each row.
+        sigma: the standard deviation of the Gaussian noise on each entry.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+        pilot: the number of noisy copies from which the class is chosen.
+        samples: the number of further copies from which its probability is bounded.
+        alpha: the chance of a false certificate that is accepted, for each input.
+    """
     # The class is chosen on draws of its own: choosing on the count would bias it.
     first = noisy_votes(classifier, X, sigma=sigma, samples=pilot, rng=rng)
     label = first.argmax(axis=-1)

@@ -15,6 +15,12 @@ def share_out(X: Matrix, y: Array, clients: Count, *, by: Array) -> list[tuple[M
     """Each client's (X, y): runs of near-equal length from the rows sorted by `by`.
 
     Sorting by a feature or the label makes the clients unlike; sorting by random numbers makes them alike.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the target of each sample.
+        clients: the number of clients.
+        by: one number for each sample, by which the rows are sorted before they are divided.
     """
     same_rows(X=X, y=y, by=by)
     if by.ndim != 1 or clients > len(by):
@@ -23,7 +29,18 @@ def share_out(X: Matrix, y: Array, clients: Count, *, by: Array) -> list[tuple[M
 
 
 class Pooled(Oracle):
-    """The sum of the clients' losses."""
+    """The sum of the clients' losses.
+
+    Args:
+        clients: the loss of each client.
+
+    Example:
+        >>> shares = course.share_out([[1], [1], [1], [1]], [9, 1, 7, 3], 2, by=[9, 1, 7, 3])
+        >>> [y for _, y in shares]
+        [array([1., 3.]), array([7., 9.])]
+        >>> course.Pooled([course.LeastSquares(X, y) for X, y in shares]).grad([5])
+        array([0.])
+    """
 
     def __init__(self, clients: Sequence[Any]) -> None:
         self.clients = list(clients)

@@ -20,7 +20,20 @@ def _positions(name: str, index: Indices, size: int) -> Indices:
 
 @converts_arrays
 class MatrixCompletion(Oracle):
-    """Half the squared error of a matrix on the known entries: entry (rows[i], columns[i]) is values[i]."""
+    """Half the squared error of a matrix on the known entries: entry (rows[i], columns[i]) is values[i].
+
+    Args:
+        rows: the row of each known entry, counted from 0.
+        columns: its column.
+        values: its value.
+        shape: the numbers of rows and columns in the whole matrix.
+
+    Example:
+        >>> f = course.MatrixCompletion([0, 1], [1, 0], [4, 2], shape=(2, 2))
+        >>> f.grad(np.zeros((2, 2)))
+        array([[ 0., -4.],
+               [-2.,  0.]])
+    """
 
     mu = 0.0
     L = 1.0
@@ -35,6 +48,7 @@ class MatrixCompletion(Oracle):
             raise ValueError("rows and columns name an entry twice")
 
     def errors(self, x: Array) -> Array:
+        """How far the matrix x exceeds each known entry."""
         return x.take(self._flat) - self.values
 
     def __call__(self, x: Array) -> Scalar:
@@ -47,6 +61,7 @@ class MatrixCompletion(Oracle):
         return flat.reshape(x.shape)
 
     def rmse(self, x: Array) -> Scalar:
+        """The root mean square error of the matrix x on the known entries."""
         return np.sqrt((self.errors(x) ** 2).mean())
 
     def minus(self, baseline: Array) -> "MatrixCompletion":
@@ -76,7 +91,12 @@ class _BiasEquations:
 
 @checked
 def bias_baseline(f: MatrixCompletion, *, ridge: Positive = 5.0) -> Array:
-    """The matrix mean + row's bias + column's bias that fits f's entries, with a ridge penalty on the biases."""
+    """The matrix mean + row's bias + column's bias that fits f's entries, with a ridge penalty on the biases.
+
+    Args:
+        f: the `MatrixCompletion` that holds the known entries.
+        ridge: the weight of the penalty, which pulls the bias of a row or column with few entries toward zero.
+    """
     A, mean, height = _BiasEquations(f, ridge), f.values.mean(), f.point_shape[0]
     b, diagonal = A.totals(f.values - mean), A.totals(np.ones_like(f.values)) + ridge
     method = preconditioned_conjugate_gradient(A, b, np.zeros_like(b), precondition=lambda r: r / diagonal)
@@ -86,7 +106,12 @@ def bias_baseline(f: MatrixCompletion, *, ridge: Positive = 5.0) -> Array:
 
 @checked
 def movielens_split(*, test: Fraction = 0.25, seed: int = 0) -> tuple[MatrixCompletion, MatrixCompletion]:
-    """The MovieLens ratings on the device, users by films, as a training problem and a held-out one."""
+    """The MovieLens ratings on the device, users by films, as a training problem and a held-out one.
+
+    Args:
+        test: the share of the ratings to hold out.
+        seed: the seed of the shuffle.
+    """
     data = movielens()
     shape = int(data.user.max()) + 1, len(data.titles)
     parts = split(np.column_stack([data.user, data.item]), data.rating, test=test, seed=seed)

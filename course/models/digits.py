@@ -15,14 +15,26 @@ TRAINING_IMAGES = 4000
 
 
 def digit_split() -> Split:
-    """The 4,000 images that the digit network learns from, and the 1,000 that it never sees."""
+    """The 4,000 images that the digit network learns from, and the 1,000 that it never sees.
+
+    Example:
+        >>> X, y, X_test, y_test = course.digit_split()
+        >>> X.shape, X_test.shape
+        ((4000, 784), (1000, 784))
+    """
     X, y = data.digits()
     return Split(X[:TRAINING_IMAGES], y[:TRAINING_IMAGES], X[TRAINING_IMAGES:], y[TRAINING_IMAGES:])
 
 
 @checked
 def digit_network(*, radius: NonNegative = 0.0, sigma: NonNegative = 0.0, seed: int = 0) -> Network:
-    """The 784-64-10 digit classifier: plain, or trained against attacks of ℓ∞ `radius`, or on noise `sigma`."""
+    """The 784-64-10 digit classifier: plain, or trained against attacks of ℓ∞ `radius`, or on noise `sigma`.
+
+    Args:
+        radius: the most that an attacker moves each pixel during training, or 0 for no attacker.
+        sigma: the standard deviation of the noise on each pixel during training, or 0 for none.
+        seed: the seed of the starting weights, the batches and the noise.
+    """
     if radius and sigma:
         raise ValueError("give radius or sigma, not both")
     return Network(_trained_weights(radius, sigma, seed).copy(), DIGIT_WIDTHS)

@@ -28,6 +28,16 @@ class MeanMatchingGAN:
 
     x stays in the ball `X` of this radius and y in the unit ball `Y`. The game is bilinear, so the averaging
     theorem holds, with the constants `D` and `G` from `start`.
+
+    Args:
+        data: the real samples, one in each row.
+        radius: the radius of the ball in which the generator's mean x stays.
+        noise: the standard deviation of the noise that the generator adds.
+
+    Example:
+        >>> game = course.MeanMatchingGAN([[0, 1], [2, 1]], radius=3)
+        >>> float(game.gap(course.Pair(game.mean, np.zeros(2))))
+        0.0
     """
 
     @checked
@@ -75,6 +85,13 @@ class NeuralGAN:
 
     x and y are the weights of two ReLU networks, and D is the sigmoid of the second's output. The game is not
     convex-concave. Every call estimates its answer from a fresh batch. `start` holds random weights.
+
+    Args:
+        data: the real samples, one in each row.
+        rng: the random generator of the starting weights and of every batch.
+        hidden: the widths of the hidden layers, in both networks.
+        latent: the number of random inputs to the generator.
+        batch: the number of fakes, and of real samples, behind each estimate.
     """
 
     @checked
@@ -139,14 +156,27 @@ def ring_mixture(
     radius: Positive = 2.0,
     spread: Positive = 0.2,
 ) -> np.ndarray:
-    """Points from equal Gaussians spaced round a circle. Row i is from the mode at angle 2πi/modes."""
+    """Points from equal Gaussians spaced round a circle. Row i is from the mode at angle 2πi/modes.
+
+    Args:
+        count: the number of points.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+        modes: the number of Gaussians.
+        radius: the radius of the circle on which their means lie.
+        spread: the standard deviation of each.
+    """
     angles = 2 * np.pi * np.arange(count) / modes
     return radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) + spread * rng.normal(size=(count, 2))
 
 
 @converts_arrays
 def energy_distance(first: Array, second: Array) -> float:
-    """2E‖a − b‖ − E‖a − a′‖ − E‖b − b′‖ over two samples' rows: zero only if their distributions are the same."""
+    """2E‖a − b‖ − E‖a − a′‖ − E‖b − b′‖ over two samples' rows: zero only if their distributions are the same.
+
+    Args:
+        first: one sample, with a point in each row.
+        second: the other sample, with the same columns.
+    """
     from scipy.spatial.distance import cdist
 
     a, b = to_host((first, second))

@@ -15,7 +15,18 @@ from course.methods.blocks import graphical_lasso
 
 @converts_arrays
 class GraphicalLasso(Oracle):
-    """tr(SK) − log det K + weight·Σ|Kᵢⱼ| over i ≠ j, as `f` + `g`. From `max_weight` up, `start` solves it."""
+    """tr(SK) − log det K + weight·Σ|Kᵢⱼ| over i ≠ j, as `f` + `g`. From `max_weight` up, `start` solves it.
+
+    Args:
+        S: the sample covariance: a symmetric matrix with a positive diagonal.
+        weight: the weight of the penalty. A larger one leaves fewer pairs of variables linked.
+
+    Example:
+        >>> model = course.GraphicalLasso([[1, 0.6], [0.6, 1]], weight=0.1)
+        >>> course.partial_correlations(course.run(model.sweeps(), 20).last).round(3)
+        array([[0. , 0.5],
+               [0.5, 0. ]])
+    """
 
     @checked
     def __init__(self, S: Array, weight: NonNegative) -> None:
@@ -42,6 +53,10 @@ class GraphicalLasso(Oracle):
 
 @converts_arrays
 def partial_correlations(K: Array) -> Array:
-    """The correlation of each pair of variables given all the others, with zeros on the diagonal."""
+    """The correlation of each pair of variables given all the others, with zeros on the diagonal.
+
+    Args:
+        K: a precision matrix, which is the inverse of a covariance.
+    """
     scale = np.sqrt(K.diagonal())
     return (np.diag(K.diagonal()) - K) / np.outer(scale, scale)

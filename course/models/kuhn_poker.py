@@ -16,7 +16,12 @@ SECOND_PLANS = ("check/fold", "check/call", "bet/fold", "bet/call")  # after a c
 
 
 class Behaviour(NamedTuple):
-    """A player's chances, holding the jack, queen and king, to bet when nobody has, and to call a bet."""
+    """A player's chances, holding the jack, queen and king, to bet when nobody has, and to call a bet.
+
+    Args:
+        bet: for the jack, queen and king, the chance to bet when nobody has.
+        call: for each of them, the chance to call a bet.
+    """
 
     bet: np.ndarray
     call: np.ndarray
@@ -36,6 +41,10 @@ class KuhnPoker(MatrixGame):
     """The first player's mean winnings as a 27 × 64 game on the device. Its value is −1/18.
 
     A pure strategy is a plan for each of the three `cards`; `rows` and `columns` list them.
+
+    Example:
+        >>> round(course.KuhnPoker().value, 4)
+        -0.0556
     """
 
     cards = CARDS

@@ -33,6 +33,15 @@ class LetterFeatures:
     """Indicators of the last 1, 2, ... `order` letters, for the contexts seen `min_count` times in `texts`.
 
     With `SoftmaxRegression` on `encode`'s output, p(letter | context) ∝ exp(the sum of those rows of W).
+
+    Args:
+        texts: the strings from which the contexts are collected.
+        order: the length of the longest context, in letters.
+        min_count: how often a context must occur to get a feature.
+
+    Example:
+        >>> course.LetterFeatures(["banana"], order=2, min_count=2).contexts
+        ['a', 'n', 'an', 'na']
     """
 
     alphabet = ALPHABET

@@ -16,7 +16,19 @@ from course.methods.proximal import proximal_gradient
 
 
 class Lasso(Oracle):
-    """‖Xw − y‖²/2 + weight·‖w‖₁, with its smooth part as `f` and its penalty as `g`."""
+    """‖Xw − y‖²/2 + weight·‖w‖₁, with its smooth part as `f` and its penalty as `g`.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the target of each sample.
+        weight: the weight of the penalty. The loss is a sum, so this is n times scikit-learn's alpha.
+
+    Example:
+        >>> lasso = course.Lasso(np.eye(2), [3, 0.5], weight=1)
+        >>> w = course.run(course.fista(lasso.f, lasso.g, [0, 0], step=1 / lasso.f.L), 5).last
+        >>> w, float(lasso.duality_gap(w))
+        (array([2., 0.]), 0.0)
+    """
 
     @checked
     def __init__(self, X: Matrix, y: Array, weight: Positive) -> None:
@@ -43,13 +55,25 @@ class Lasso(Oracle):
 
 @checked
 def lasso_max_weight(X: Matrix, y: Array) -> float:
-    """‖X'y‖∞: zero solves the lasso exactly when the weight is at least this."""
+    """‖X'y‖∞: zero solves the lasso exactly when the weight is at least this.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the target of each sample.
+    """
     same_rows(X=X, y=y)
     return float(abs(X.T @ y).max())
 
 
 class LassoPath(NamedTuple):
-    """Host arrays with one entry, or row, for each weight: its solution, the steps taken and the gap left."""
+    """The lasso's solutions for a sequence of weights, as NumPy arrays.
+
+    Args:
+        weights: the weights of the penalty, in the order in which they were solved.
+        coefficients: the solution for each weight, one in each row.
+        steps: the number of steps that each took.
+        gaps: the duality gap that each was left with.
+    """
 
     weights: np.ndarray
     coefficients: np.ndarray
@@ -79,6 +103,16 @@ def lasso_path(
 
     The default weights fall from `lasso_max_weight` to a thousandth of it in 60 equal ratios. With `warm` off,
     each solve starts from zero. One that needs more than `steps` steps of `method` is an error.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the target of each sample.
+        weights: the positive weights of the penalty, best given from the largest down.
+        tolerance: the duality gap at which to stop, as a share of the objective at zero.
+        steps: the most steps for any one weight.
+        warm: whether each solve starts from the solution before it.
+        method: a method that is called as `method(f, g, x, step=...)`, such as `fista`. None means
+            `proximal_gradient`.
     """
     if weights is None:
         weights = (lasso_max_weight(X, y) or 1.0) * np.geomspace(1, 1e-3, 61)

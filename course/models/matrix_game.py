@@ -19,6 +19,14 @@ class MatrixGame:
     """The column player pays the row player x'Ay. As a saddle function that x minimizes, it is Bilinear(−A).
 
     `uniform` is the Pair of uniform strategies, and `spread` the range Δ of the payoffs.
+
+    Args:
+        A: the payoffs, with a row for each action of the row player and a column for each of the column player.
+
+    Example:
+        >>> game = course.MatrixGame([[2, -1], [-1, 1]])
+        >>> course.to_host(game.equilibrium.x).round(3), round(game.value, 3)
+        (array([0.4, 0.6]), 0.2)
     """
 
     @checked
@@ -30,6 +38,7 @@ class MatrixGame:
         self.uniform = Pair(*(beside(np.full(actions, 1 / actions), self.A) for actions in A.shape))
 
     def payoff(self, z: Pair) -> Scalar:
+        """x'Ay, for the Pair z = (x, y) of mixed strategies."""
         x, y = z
         return x @ self.A @ y
 

@@ -19,6 +19,15 @@ class MaximumEntropy:
 
     Row i of `features`, Φ, belongs to outcome i; a plain vector is one feature. `moments`, m, are the means wanted.
     Solve it by `mirror_prox(field(model), model.mirror_map, model.start, step=1 / model.L)`, or minimize `dual`.
+
+    Args:
+        features: a matrix with a row for each outcome and a column for each feature.
+        moments: the mean that each feature must have.
+
+    Example:
+        >>> die = course.MaximumEntropy([1, 2, 3, 4, 5, 6], [4.5])
+        >>> die.best_x(course.reference_optimum(die.dual, np.zeros(1)).x).round(3)
+        array([0.054, 0.079, 0.114, 0.165, 0.24 , 0.347])
     """
 
     mirror_map = ProductMap(EntropyMap(), EuclideanMap())
@@ -95,7 +104,11 @@ class LogPartition(Oracle):
 
 @checked
 def binary_patterns(d: Count) -> np.ndarray:
-    """All 2ᵈ rows of d zeros and ones. Row i spells i in binary, highest digit first."""
+    """All 2ᵈ rows of d zeros and ones. Row i spells i in binary, highest digit first.
+
+    Args:
+        d: the number of digits, at most 20.
+    """
     if d > 20:
         raise ValueError(f"d must be at most 20, since there are 2ᵈ patterns, not {d}")
     return np.array(list(product([0.0, 1.0], repeat=d)))
@@ -103,6 +116,10 @@ def binary_patterns(d: Count) -> np.ndarray:
 
 @checked
 def pairwise_features(X: Array) -> Array:
-    """The columns of X, then the product of each two: (0, 1), (0, 2), ... They give the Ising model."""
+    """The columns of X, then the product of each two: (0, 1), (0, 2), ... They give the Ising model.
+
+    Args:
+        X: a matrix with a row for each outcome and a column for each variable.
+    """
     columns = list(X.T)
     return np.stack(columns + [a * b for a, b in combinations(columns, 2)], axis=1)

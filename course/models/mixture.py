@@ -12,7 +12,13 @@ from course.functions.probability import logsumexp, softmax
 
 
 class Mixture(NamedTuple):
-    """The parameters of k Gaussians in d dimensions, with shapes (k,), (k, d) and (k, d, d)."""
+    """The parameters of k Gaussians in d dimensions, with shapes (k,), (k, d) and (k, d, d).
+
+    Args:
+        weights: the probability of each component.
+        means: the mean of each, one in each row.
+        covariances: the covariance matrix of each.
+    """
 
     weights: Array
     means: Array
@@ -24,6 +30,16 @@ class GaussianMixture:
 
     With each column scaled to variance 1, no component's variance falls below `floor` in any direction.
     The M-step is exact under that constraint. With no floor the likelihood is unbounded.
+
+    Args:
+        X: a matrix with one row for each sample.
+        floor: the least variance of a component, as a share of the data's.
+
+    Example:
+        >>> model = course.GaussianMixture([[0], [1], [10], [11]])
+        >>> course.run(course.expectation_maximization(model, model.start([[2], [8]])), 50).last.means.round(3)
+        array([[ 0.5],
+               [10.5]])
     """
 
     @checked
@@ -55,6 +71,7 @@ class GaussianMixture:
         return logsumexp(self.log_joint(mixture, X), axis=1)
 
     def log_likelihood(self, mixture: Mixture) -> Scalar:
+        """The log-likelihood of all the data under this mixture."""
         return self.log_density(mixture).sum()
 
     def lower_bound(self, mixture: Mixture, posterior: Array) -> Scalar:
@@ -82,7 +99,13 @@ class GaussianMixture:
 
 @checked
 def spread_centres(X: Array, k: Count, rng: np.random.Generator) -> Array:
-    """k rows of X by k-means++: each is drawn in proportion to its squared distance from those before it."""
+    """k rows of X by k-means++: each is drawn in proportion to its squared distance from those before it.
+
+    Args:
+        X: a matrix with one row for each sample.
+        k: the number of centres.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+    """
     if X.ndim != 2 or k > len(X):
         raise ValueError(f"X must be a matrix with at least k = {k} rows, not of shape {X.shape}")
     chosen, nearest = [int(rng.integers(len(X)))], np.full(len(X), np.inf)

@@ -61,7 +61,12 @@ def _cross_entropy_grad(logits: Array, y: Indices) -> Array:
 
 
 def initial_weights(widths: Sequence[int], rng: np.random.Generator) -> np.ndarray:
-    """A random start: biases zero, and weights of variance 2/inputs, which keeps a signal's size through ReLUs."""
+    """A random start: biases zero, and weights of variance 2/inputs, which keeps a signal's size through ReLUs.
+
+    Args:
+        widths: the numbers of inputs, of units in each hidden layer, and of classes, such as (784, 64, 10).
+        rng: a random generator, as from `np.random.default_rng(0)`.
+    """
     weights = np.zeros(weight_count(widths))
     for W, _ in _split(weights, widths):
         W[:] = rng.normal(scale=sqrt(2 / len(W)), size=W.shape)
@@ -72,6 +77,16 @@ class Network:
     """A classifier of affine layers with ReLUs between them. `widths` runs from inputs to classes.
 
     It takes one input or a matrix with one a row, and answers on that input's device, in its precision.
+
+    Args:
+        weights: one flat vector that holds each layer's matrix, row by row, and then its bias.
+        widths: the numbers of inputs, of units in each hidden layer, and of classes, such as (784, 64, 10).
+
+    Example:
+        >>> widths = (4, 8, 3)
+        >>> network = course.Network(course.initial_weights(widths, np.random.default_rng(0)), widths)
+        >>> network.probabilities(np.ones((5, 4))).shape
+        (5, 3)
     """
 
     @converts_arrays
@@ -136,12 +151,15 @@ class Network:
         return self.backward(signals, delta)[0] @ self._layers_beside(signals[0])[0].W.T
 
     def logits(self, X: Array) -> Array:
+        """The score of each class, for an input or for each row of X."""
         return self.forward(X)[-1]
 
     def probabilities(self, X: Array) -> Array:
+        """The softmax of the logits."""
         return softmax(self.logits(X), axis=-1)
 
     def predict(self, X: Array) -> Indices:
+        """The class with the largest logit."""
         return self.logits(X).argmax(axis=-1)
 
     def accuracy(self, X: Array, y: Indices) -> Scalar:

@@ -9,7 +9,12 @@ from course.functions.formula import Formula
 
 @checked
 def link_matrix(edges: Indices, pages: Count) -> Matrix:
-    """The sparse host matrix whose entry (i, j) counts the rows (i, j) of `edges`: links from i to j."""
+    """The sparse host matrix whose entry (i, j) counts the rows (i, j) of `edges`: links from i to j.
+
+    Args:
+        edges: one row (from, to) for each link, with pages numbered from 0.
+        pages: the number of pages.
+    """
     from scipy.sparse import csr_array
 
     if edges.shape[1:] != (2,) or edges.dtype.kind not in "iu" or ((edges < 0) | (edges >= pages)).any():
@@ -18,7 +23,17 @@ def link_matrix(edges: Indices, pages: Count) -> Matrix:
 
 
 class PageRank:
-    """The map T(x) = αPx + (1 − α)/n, whose fixed point is the ranking. A page without links jumps anywhere."""
+    """The map T(x) = αPx + (1 − α)/n, whose fixed point is the ranking. A page without links jumps anywhere.
+
+    Args:
+        links: a square matrix, dense or sparse, whose entry (i, j) counts the links from page i to page j.
+        damping: α, the chance that the surfer follows a link and does not jump.
+
+    Example:
+        >>> T = course.PageRank(course.link_matrix([[0, 2], [1, 2], [2, 0]], pages=3))
+        >>> course.run(course.fixed_point_iteration(T, T.uniform), 100).last.round(3)
+        array([0.464, 0.05 , 0.486])
+    """
 
     @checked
     def __init__(self, links: Matrix, damping: Fraction = 0.85) -> None:

@@ -24,6 +24,17 @@ class Poisoning(Oracle):
     """Minus the `target` loss of the model fitted to `clean` and to extra rows P, as a function of P.
 
     Row j of P has the label `labels[j]`. Minimizing this over a set of plausible rows is the attack.
+
+    Args:
+        clean: the learner's `Logistic` loss on the honest data. It needs a positive ridge.
+        target: the `Logistic` loss that the attacker wants to raise, as on held-out data.
+        labels: the label of each poisoned row, −1 or +1.
+
+    Example:
+        >>> clean = course.Logistic([[1], [-1]], [1, -1], ridge=0.1)
+        >>> attack = course.Poisoning(clean, target=clean, labels=[-1])
+        >>> attack.clean_weights.round(2), attack.weights([[3]]).round(2)
+        (array([1.63]), array([-0.17]))
     """
 
     @checked

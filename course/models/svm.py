@@ -20,7 +20,11 @@ from course.sets.polytopes import project_simplex
 
 @converts_arrays
 class SVMDual(Oracle):
-    """The dual of a `Hinge`, negated so that it is minimized: λ‖w(α)‖²/2 − mean(α) over `box`, 0 ≤ α ≤ 1."""
+    """The dual of a `Hinge`, negated so that it is minimized: λ‖w(α)‖²/2 − mean(α) over `box`, 0 ≤ α ≤ 1.
+
+    Args:
+        primal: a `Hinge` with a positive ridge λ.
+    """
 
     mu = 0.0
 
@@ -60,6 +64,15 @@ class Separator(NamedTuple):
 
     `weights` mixes the samples into the points `positive` and `negative`, and is nonzero on the support vectors.
     No hyperplane has a margin above half the distance between those points, which is `ceiling`.
+
+    Args:
+        w: the hyperplane's normal, of length 1.
+        b: its intercept.
+        margin: the least distance from a sample to it.
+        ceiling: a margin that no hyperplane exceeds.
+        weights: each sample's weight in `positive` or `negative`.
+        positive: the point found in the convex hull of the positive samples.
+        negative: the point found in that of the negative samples.
     """
 
     w: Array
@@ -89,6 +102,18 @@ def widest_margin(
 
     Its margin is within a share `tolerance` of the widest. Without an intercept the hyperplane passes through
     the origin, the hulls are those of the points yᵢaᵢ and −yᵢaᵢ, and the margin is the perceptron's γ.
+
+    Args:
+        X: a dense or sparse matrix with one row for each sample.
+        y: the label of each sample, −1 or +1.
+        intercept: whether the hyperplane may miss the origin.
+        tolerance: the share by which the margin may fall short of the widest.
+        steps: the most steps to take. It is an error if they are not enough.
+
+    Example:
+        >>> separator = course.widest_margin([[3, 0], [1, 0]], [1, -1])
+        >>> separator.w, separator.b, separator.margin
+        (array([1., 0.]), -2.0, 1.0)
     """
     A, X, y = signed_rows(X, y), dense(X), y.astype(X.dtype)
     groups = np.stack([y > 0, y < 0] if intercept else [y != 0])

@@ -13,8 +13,11 @@ from course.sets.product import Pair
 
 
 class ImageGradient:
-    """The operator D that takes an image to its differences down and across: shape (2, rows, columns), with
-    zero past the border. ‖D‖² < 8, and `D.T` is minus the divergence."""
+    """The operator D that takes an image to its differences down and across, as `D @ image`.
+
+    The result has the shape (2, rows, columns), with zero past the border. ‖D‖² < 8, and `D.T` is minus the
+    divergence.
+    """
 
     @converts_arrays
     def __matmul__(self, u: Array) -> Array:
@@ -26,6 +29,7 @@ class ImageGradient:
 
     @property
     def T(self) -> "_Adjoint":
+        """The adjoint, which takes a field of differences back to an image."""
         return _Adjoint()
 
 
@@ -105,6 +109,15 @@ class TotalVariation(Oracle):
     """‖u − noisy‖²/2 + weight·Σ‖(Du)ᵢⱼ‖ over images u, the model of Rudin, Osher and Fatemi (1992).
 
     Its dual is to minimize the smooth `dual` over the set `discs`, from `start`; `image(p)` is the answer.
+
+    Args:
+        noisy: a grey image, as a matrix.
+        weight: the weight of the penalty. A larger one gives larger flat regions.
+
+    Example:
+        >>> model = course.TotalVariation([[0, 0, 1, 1]], weight=0.2)
+        >>> model.image(course.run(model.fields(), 500).last).round(2)
+        array([[0.1, 0.1, 0.9, 0.9]])
     """
 
     @checked
@@ -129,6 +142,7 @@ class TotalVariation(Oracle):
         return np.zeros_like(self.noisy, shape=self.dual.point_shape)
 
     def image(self, p: Array) -> Array:
+        """The denoised image that the dual field p gives."""
         return self.noisy - D.T @ p
 
     def gap(self, p: Array) -> Scalar:
@@ -148,5 +162,10 @@ class TotalVariation(Oracle):
 
 @converts_arrays
 def psnr(image: Array, clean: Array) -> Scalar:
-    """The peak signal-to-noise ratio, in decibels, of an image with values in [0, 1]."""
+    """The peak signal-to-noise ratio, in decibels, of an image with values in [0, 1].
+
+    Args:
+        image: the image to judge.
+        clean: the true image, of the same shape.
+    """
     return -10 * np.log10(np.mean((image - clean) ** 2))

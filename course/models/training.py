@@ -15,7 +15,14 @@ from course.models.network import Network, check_labels, initial_weights, weight
 
 
 class NetworkLoss(Oracle):
-    """The mean cross-entropy on (X, y) plus ridge·‖w‖²/2, as a finite sum in a network's weights w."""
+    """The mean cross-entropy on (X, y) plus ridge·‖w‖²/2, as a finite sum in a network's weights w.
+
+    Args:
+        widths: the numbers of inputs, of units in each hidden layer, and of classes, such as (784, 64, 10).
+        X: a matrix with one input in each row.
+        y: the class of each input: 0, 1, 2, ...
+        ridge: the weight of the ridge penalty.
+    """
 
     @checked
     def __init__(self, widths: Sequence[int], X: Array, y: Indices, ridge: NonNegative = 0.0) -> None:
@@ -25,6 +32,7 @@ class NetworkLoss(Oracle):
         self.n, self.point_shape = len(y), (weight_count(widths),)
 
     def network(self, w: Array) -> Network:
+        """The `Network` with the weights w."""
         return Network(w, self.widths)
 
     def inputs(self, network: Network, rows: Indices) -> Array:
@@ -44,7 +52,16 @@ class NetworkLoss(Oracle):
 
 
 class NoisyLoss(NetworkLoss):
-    """The loss on inputs with fresh Gaussian noise at every call, which prepares a network to be certified."""
+    """The loss on inputs with fresh Gaussian noise at every call, which prepares a network to be certified.
+
+    Args:
+        widths: the numbers of inputs, of units in each hidden layer, and of classes, such as (784, 64, 10).
+        X: a matrix with one input in each row.
+        y: the class of each input: 0, 1, 2, ...
+        ridge: the weight of the ridge penalty.
+        sigma: the standard deviation of the Gaussian noise on each entry.
+        rng: a random generator, as from `np.random.default_rng(0)`.
+    """
 
     @checked
     def __init__(
@@ -66,7 +83,16 @@ class NoisyLoss(NetworkLoss):
 
 
 class AdversarialLoss(NetworkLoss):
-    """The loss on attacked images. By Danskin, its gradient is the plain one at the attacker's reply."""
+    """The loss on attacked images. By Danskin, its gradient is the plain one at the attacker's reply.
+
+    Args:
+        widths: the numbers of inputs, of units in each hidden layer, and of classes, such as (784, 64, 10).
+        X: a matrix with one input in each row.
+        y: the class of each input: 0, 1, 2, ...
+        ridge: the weight of the ridge penalty.
+        radius: the most that any pixel may change.
+        steps: the number of steps in each attack.
+    """
 
     @checked
     def __init__(
@@ -88,7 +114,19 @@ class AdversarialLoss(NetworkLoss):
 
 @checked
 def train_network(f: NetworkLoss, rng: np.random.Generator, *, epochs: Count = 12) -> Network:
-    """The course's recipe: from a random start, momentum on shuffled batches of 50 with a cosine schedule."""
+    """The course's recipe: from a random start, momentum on shuffled batches of 50 with a cosine schedule.
+
+    Args:
+        f: the loss to minimize: a `NetworkLoss`, `NoisyLoss` or `AdversarialLoss`.
+        rng: the random generator of the starting weights and the batches.
+        epochs: the number of passes over the data.
+
+    Example:
+        >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+        >>> network = course.train_network(course.NetworkLoss((2, 16, 2), X, y), np.random.default_rng(0), epochs=200)
+        >>> network.predict(X)
+        array([0, 1, 1, 0])
+    """
     batch = min(50, f.n)
     steps = epochs * (f.n // batch)
     start = beside(initial_weights(f.widths, rng), f.X)

@@ -60,7 +60,16 @@ def figure(
 ) -> Iterator[Any]:
     """Give axes to draw on, then show the figure: `with figure("What it shows.", 2) as (left, right):`.
 
-    `alt` is read out in place of the picture. `size` is in inches; `options` go to `Figure.subplots`.
+    Args:
+        alt: a description of the picture, which a screen reader says in its place.
+        panels: the number of panels side by side. With more than one panel, the block gets an array of axes.
+        rows: the number of rows of panels.
+        size: the width and height in inches.
+        options: passed on to Matplotlib's `Figure.subplots`, as `sharey=True` is.
+
+    Example:
+        >>> with course.plots.figure("A parabola.") as ax:
+        ...     _ = ax.plot(np.arange(5) ** 2)
     """
     with style():
         sheet, axes = new_figure(panels, rows=rows, size=size, **options)

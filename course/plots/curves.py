@@ -25,8 +25,20 @@ def convergence(
 ) -> None:
     """Draw labelled curves on a logarithmic scale, and each bound as a broken black line.
 
-    A curve is its values at k = 0, 1, ..., or a tuple (costs, values). Values under `floor` are drawn at it.
-    `legend` places the legend, and may be "outside". `settings` go to `Axes.set`, as `title` and `ylim` do.
+    Args:
+        ax: the Matplotlib axes to draw on, as from `figure`.
+        curves: for each label, the values at k = 0, 1, ..., or a tuple (costs, values).
+        bounds: theorems with their constants, such as `bounds.fista(L=L, R=R)`.
+        loglog: whether the horizontal axis is logarithmic too, which makes a rate such as 1/k a straight line.
+        xlabel: the label of the horizontal axis.
+        ylabel: the label of the vertical axis.
+        floor: smaller values are drawn at this height.
+        legend: where the legend goes: one of Matplotlib's places, or "outside".
+        settings: passed on to `Axes.set`, as `title` and `ylim` are.
+
+    Example:
+        >>> with course.plots.figure("The gap halves at each step.") as ax:
+        ...     course.plots.convergence(ax, {"gap": 0.5 ** np.arange(20)})
     """
     first, last = int(loglog), 1.0
     for label, curve in curves.items():

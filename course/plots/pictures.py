@@ -14,6 +14,17 @@ def images(
     """Tile images in one pair of axes, each over its caption. A flat row is read as a square image.
 
     The default is ink on white for values in [0, 1]; `options` such as `cmap` and `vmin` go to `imshow`.
+
+    Args:
+        ax: the Matplotlib axes to draw on, as from `figure`.
+        pictures: a stack of images, or a matrix with one flattened square image in each row.
+        captions: the text under each image.
+        columns: the most images in a row.
+        options: passed on to Matplotlib's `imshow`.
+
+    Example:
+        >>> with course.plots.figure("Two crosses.") as ax:
+        ...     course.plots.images(ax, [np.eye(3) + np.eye(3)[::-1]] * 2, ["left", "right"])
     """
     tiles = np.asarray(to_host(pictures))
     if tiles.ndim == 2:

@@ -39,11 +39,11 @@ def _header(function: ast.FunctionDef, indent: str) -> list[str]:
     opening = f"{indent}def {function.name}("
     first, *others = f"{ast.unparse(arguments)}):".split(", ")
     lines = [opening + first]
-    for parameter in others:
-        if len(f"{lines[-1]}, {parameter},") <= SLIDE_COLUMNS:
-            lines[-1] += f", {parameter}"
+    for text in others:
+        if len(f"{lines[-1]}, {text},") <= SLIDE_COLUMNS:
+            lines[-1] += f", {text}"
         else:
-            lines[-1:] = [f"{lines[-1]},", " " * len(opening) + parameter]
+            lines[-1:] = [f"{lines[-1]},", " " * len(opening) + text]
     return lines
 
 
@@ -163,8 +163,7 @@ def show_source(*things: Any) -> None:
         things: what to show, one after another.
 
     Example:
-        >>> course.show_source(course.sgd)  # doctest: +ELLIPSIS
-        {'text/html': ...def sgd(f, x, *, step):...
+        >>> course.show_source(course.sgd)
     """
     from pygments import highlight
     from pygments.formatters import HtmlFormatter

@@ -39,5 +39,16 @@ def style() -> AbstractContextManager[None]:
 
 
 def legend_outside(ax: Any, *entries: Any, **options: Any) -> None:
-    """Put the legend to the right of the axes, where it hides nothing. The arguments go to `Axes.legend`."""
+    """Put the legend to the right of the axes, where it hides nothing. The arguments go to `Axes.legend`.
+
+    Args:
+        ax: the Matplotlib axes to draw on, as from `figure`.
+        entries: the labels, or the handles and then the labels. By default they are those of what was drawn.
+        options: passed on to `Axes.legend`, as `title` is.
+
+    Example:
+        >>> with course.plots.figure("A line.") as ax:
+        ...     _ = ax.plot([0, 1], label="rising")
+        ...     course.plots.legend_outside(ax)
+    """
     ax.legend(*entries, loc="center left", bbox_to_anchor=(1, 0.5), **options)

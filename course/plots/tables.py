@@ -9,7 +9,15 @@ from course.plots.canvas import show_html
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Show rows under a header. Floats get four digits; pass text for any other format."""
+    """Show rows under a header. Floats get four digits; pass text for any other format.
+
+    Args:
+        header: the title of each column.
+        rows: the cells of each row.
+
+    Example:
+        >>> course.plots.table(["Method", "Steps"], [["Newton", 6], ["FISTA", 1200]])
+    """
     lines = [list(header), *([_text(to_host(cell)) for cell in row] for row in rows)]
     head, *body = (
         "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in line)

@@ -29,7 +29,14 @@ this.querySelector('img').src = JSON.parse(this.dataset.frames)[frame];
 
 
 class Slider:
-    """A choice among listed numbers or words, starting at the one nearest to `start`. Its label is plain text."""
+    """A choice among listed numbers or words, starting at the one nearest to `start`. Its label is plain text.
+
+    Args:
+        label: the text beside the slider.
+        values: the two or more numbers or words to choose among.
+        start: the value to start at. By default it is the first.
+        format: how a number is shown, as in an f-string: ".2f" gives two decimals.
+    """
 
     def __init__(self, label: str, values: Iterable[Any], start: Any = None, *, format: str = "g") -> None:
         self.label = label
@@ -99,6 +106,19 @@ def explore(
 
     `draw` gets cleared axes (an array of them, for several panels) and must add no others. With COURSE_STATIC
     set, every combination of values is drawn ahead, so there may be at most 64.
+
+    Args:
+        draw: the function that draws one picture. It gets the axes, and each slider's value by name.
+        alt: a description of the picture, which a screen reader says in its place.
+        panels: the number of panels side by side.
+        size: the width and height in inches.
+        width_ratios: the panels' widths, relative to each other.
+        sliders: one `Slider` for each of the other parameters of `draw`.
+
+    Example:
+        >>> def draw(ax, power):
+        ...     ax.plot(np.linspace(0, 1) ** power)
+        >>> course.explore(draw, "Powers of t.", power=course.Slider("power", [1, 2, 4]))
     """
     frames = prod(len(slider.values) for slider in sliders.values())
     if not 2 <= frames <= MOST_FRAMES:

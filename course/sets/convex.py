@@ -11,7 +11,17 @@ from course.core.arrays import Array, Scalar
 
 @converts_arrays
 class ConvexSet(Oracle, ABC):
-    """A set, which also serves as its indicator function: 0 inside and infinite outside."""
+    """A closed convex set, which also serves as its indicator function: 0 inside and infinite outside.
+
+    To make a set of your own, inherit from this class and write `project`.
+
+    Example:
+        >>> class Positive(course.ConvexSet):
+        ...     def project(self, v):
+        ...         return np.maximum(v, 0)
+        >>> float(Positive().distance([-3, 1]))
+        3.0
+    """
 
     mu = 0.0
 
@@ -23,6 +33,7 @@ class ConvexSet(Oracle, ABC):
         return self.project(v)
 
     def distance(self, v: Array) -> Scalar:
+        """The Euclidean distance from v to the set."""
         return np.linalg.norm(v - self.project(v))
 
     def contains(self, x: Array) -> Scalar:

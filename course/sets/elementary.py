@@ -22,7 +22,16 @@ def _limit(name: str, value: Scalar, unlimited: float) -> Scalar:
 
 @converts_arrays
 class Box(ConvexSet):
-    """lower ≤ x ≤ upper, entry by entry. A limit is a number or an array, and may be infinite."""
+    """lower ≤ x ≤ upper, entry by entry. A limit is a number or an array, and may be infinite.
+
+    Args:
+        lower: the least value of every entry, or an array with one for each. None or −∞ means no limit.
+        upper: the greatest value, in the same way. None or ∞ means no limit.
+
+    Example:
+        >>> course.Box(0, None).project([-1, 5])
+        array([0., 5.])
+    """
 
     _form = "box"
 
@@ -54,7 +63,13 @@ class Box(ConvexSet):
 
 @converts_arrays
 class Ball(ConvexSet):
-    """‖x − center‖₂ ≤ radius. With axis=-1, each row of a matrix has a ball of its own."""
+    """‖x − center‖₂ ≤ radius. With axis=-1, each row of a matrix has a ball of its own.
+
+    Args:
+        radius: the ball's radius.
+        center: its centre, which is the origin unless given.
+        axis: the axis along which lengths are measured, or None to take the whole array as one point.
+    """
 
     @checked
     def __init__(
@@ -80,7 +95,12 @@ class Ball(ConvexSet):
 
 @converts_arrays
 class HalfSpace(ConvexSet):
-    """⟨a, x⟩ ≤ b."""
+    """⟨a, x⟩ ≤ b.
+
+    Args:
+        a: the normal, which points out of the set and must not be zero.
+        b: the largest value that ⟨a, x⟩ may have.
+    """
 
     @checked
     def __init__(self, a: Array, b: Finite = 0.0) -> None:
@@ -95,7 +115,12 @@ class HalfSpace(ConvexSet):
 
 @converts_arrays
 class Affine(ConvexSet):
-    """Ax = b, where b is zero unless given. Equations may repeat, but must not contradict each other."""
+    """Ax = b, where b is zero unless given. Equations may repeat, but must not contradict each other.
+
+    Args:
+        A: a matrix with one row for each equation.
+        b: the right-hand side.
+    """
 
     @checked
     def __init__(self, A: Matrix, b: Array | None = None) -> None:

@@ -11,7 +11,12 @@ from course.sets.convex import ConvexSet
 
 @converts_arrays
 def project_simplex(v: Array, total: float = 1.0) -> Array:
-    """Lower all entries by the one level at which their positive parts sum to total."""
+    """Lower all entries by the one level at which their positive parts sum to total.
+
+    Args:
+        v: the vector to project, or a matrix with one in each row.
+        total: what the entries of the result sum to.
+    """
     v = v - v.max(axis=-1, keepdims=True)  # or a huge entry would swallow the total
     falling = -np.sort(-v, axis=-1)
     counts = np.cumsum(np.ones_like(v), axis=-1, dtype=v.dtype)
@@ -26,7 +31,15 @@ def one_hot_like(d: Array, index: Indices) -> Array:
 
 @converts_arrays
 class Simplex(ConvexSet):
-    """x ≥ 0 with entries that sum to `total`."""
+    """x ≥ 0 with entries that sum to `total`.
+
+    Args:
+        total: what the entries sum to. With 1, the points are probability vectors.
+
+    Example:
+        >>> course.Simplex().project([1, 0.5, -2]), course.Simplex().lmo([1, 0.5, -2])
+        (array([0.75, 0.25, 0.  ]), array([0., 0., 1.]))
+    """
 
     @checked
     def __init__(self, total: Positive = 1.0) -> None:
@@ -41,7 +54,11 @@ class Simplex(ConvexSet):
 
 @converts_arrays
 class L1Ball(ConvexSet):
-    """‖x‖₁ ≤ radius."""
+    """‖x‖₁ ≤ radius.
+
+    Args:
+        radius: the ball's radius.
+    """
 
     @checked
     def __init__(self, radius: NonNegative = 1.0) -> None:
@@ -57,7 +74,11 @@ class L1Ball(ConvexSet):
 
 @converts_arrays
 class Hull:
-    """The convex hull of the rows of `vertices`. It has a linear oracle, but no projection by formula."""
+    """The convex hull of the rows of `vertices`. It has a linear oracle, but no projection by formula.
+
+    Args:
+        vertices: a matrix with one point in each row.
+    """
 
     @checked
     def __init__(self, vertices: Array) -> None:

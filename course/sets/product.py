@@ -11,7 +11,12 @@ from course.core.oracles import Projectable
 
 
 class Pair(NamedTuple):
-    """Two blocks of variables, such as two players'. Pairs add, subtract and scale as vectors do."""
+    """Two blocks of variables, such as two players'. Pairs add, subtract and scale as vectors do.
+
+    Args:
+        x: the first block, which in a saddle problem minimizes.
+        y: the second block.
+    """
 
     x: Array
     y: Array
@@ -29,6 +34,7 @@ class Pair(NamedTuple):
         return self * scale
 
     def norm(self) -> Scalar:
+        """The Euclidean norm of both blocks together."""
         return np.sqrt(np.sum(self.x**2) + np.sum(self.y**2))
 
 
@@ -50,7 +56,16 @@ WHOLE = Whole()
 
 @dataclass(frozen=True)
 class Product:
-    """The Pairs with x in X and y in Y."""
+    """The Pairs with x in X and y in Y.
+
+    Args:
+        X: the set of the first block, with `project`. By default it is the whole space.
+        Y: the set of the second block, in the same way.
+
+    Example:
+        >>> course.Product(Y=course.Box(0, 1)).project(course.Pair(np.array([5.0]), np.array([5.0])))
+        Pair(x=array([5.]), y=array([1.]))
+    """
 
     X: Projectable = WHOLE
     Y: Projectable = WHOLE

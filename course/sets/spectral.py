@@ -27,7 +27,12 @@ def _krylov_basis(A: Array, size: int) -> Array:
 
 @converts_arrays
 def top_singular_pair(A: Array, lanczos_steps: int | None = None) -> tuple[Array, Array]:
-    """Unit vectors u and v that maximize u'Av: exactly, or as well as a few steps of Lanczos's method can."""
+    """Unit vectors u and v that maximize u'Av: exactly, or as well as a few steps of Lanczos's method can.
+
+    Args:
+        A: a matrix.
+        lanczos_steps: the number of steps of Lanczos's method, or None for the exact answer.
+    """
     if A.shape[0] > A.shape[1]:
         v, u = top_singular_pair(A.T, lanczos_steps)
         return u, v
@@ -45,6 +50,15 @@ class NuclearBall(ConvexSet):
 
     With `lanczos_steps` the linear oracle is approximate, and far cheaper on a large matrix. Its answer is
     still a rank-one point of the ball, but only the exact oracle gives a gap that certifies.
+
+    Args:
+        radius: the most that the singular values may sum to.
+        lanczos_steps: the number of Lanczos steps in `lmo`, or None for the exact answer.
+
+    Example:
+        >>> course.NuclearBall(2).project(np.diag([3, 2]))
+        array([[1.5, 0. ],
+               [0. , 0.5]])
     """
 
     @checked

@@ -41,7 +41,7 @@ def test_tab_offers_the_exports_and_nothing_else(use_jedi):
     assert offered == set(course.__all__)
 
 
-@pytest.mark.parametrize("namespace", [course.data, course.plots])
+@pytest.mark.parametrize("namespace", [course.bounds, course.data, course.plots])
 def test_an_inner_namespace_shows_no_modules(namespace):
     assert dir(namespace) and modules_among(namespace, dir(namespace)) == set()
 

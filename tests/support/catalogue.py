@@ -50,7 +50,7 @@ ORACLES = """
 AbsoluteDeviations(X, b) at big
 AdversarialLoss((4, 2), images, seen, radius=0.1) at np.arange(10.0) / 9
 Affine(M, c) at big
-Augmented(program, b, np.zeros(0), 2.0) at big
+Augmented(program, np.ones(6), np.zeros(0), 2.0) at big
 Ball(2, c) at big
 Box(x, c) at big
 Chain(3) at big
@@ -267,6 +267,7 @@ primal_dual_hybrid_gradient(f, g, M, x, c, step=0.1, dual_step=0.1)
 project_simplex(big)
 projected_gradient(f, C, x, step=0.01)
 projected_subgradient(hinge, C, x, step=0.1)
+proximal_backtrack(f, g, x, f(x), step=1.0, shrink=0.5)
 proximal_coordinate_descent(f, g, x, order=cyclic_order(3))
 proximal_gradient(f, g, x, step=0.01)
 proximal_point(g, x, step=0.1)
@@ -283,7 +284,7 @@ restarted(lambda x: nesterov(f, x, step=0.01), x, period=2)
 restarting_fista(f, g, x, step=0.01)
 richardson(Q, c, x, step=0.1)
 saga(logistic, x, step=0.1, rng=rng)
-secant(Formula(None, np.sinh), one, np.array([2.0]))
+secant(Formula(lambda x: np.cosh(x).sum(), np.sinh), one, np.array([2.0]))
 segment_step(f, x, corner, -1.0)
 sgd(f, x, step=0.01)
 sgd_momentum(f, x, step=lambda k: 0.01 / (k + 1))
@@ -309,6 +310,7 @@ svrg(logistic, x, step=0.1, inner=3, rng=rng)
 top_singular_pair(X)
 truncated_cg(lambda v: 2 * v, c, 0.1)
 two_loop([], c)
+why_stopped(f, x)
 widest_margin(X, y).margin
 wolfe_search(f, evaluate(f, x), corner)
 working_set_lasso(f, g, x)

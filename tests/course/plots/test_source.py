@@ -40,7 +40,7 @@ CALLERS = {
 
 
 def pasted(*things):
-    notebook = {"np": np, "course": course, "__name__": "__main__"}
+    notebook = {"np": np, "course": course, "__name__": "__main__", "__doc__": None}
     exec(source_of(*things), notebook)
     return notebook
 

@@ -20,7 +20,8 @@ def as_notebook(page: bytes) -> bytes:
     # A blank line would end the block of HTML, and the rest would be read as Markdown.
     html = "<span>&#36;</span>".join(pieces).strip().replace("\r", "").replace("\n", "&#10;")
     cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}, "source": f"<div>{html}</div>"}
-    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}).encode()
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}  # or JupyterLab asks for one
+    return json.dumps({"cells": [cell], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}).encode()
 
 
 def _as_tex(formula: re.Match[str]) -> str:

@@ -60,7 +60,7 @@ def read_download(
     attempts = [each for each in best.attempts if not lms_of(each.receipt).is_test_account(each.receipt)]
     if not attempts:
         raise CourseError(f"{source} holds no submission that can be told from its name. {WANTED}")
-    made = downloaded or min(datetime.now(UTC), datetime.fromtimestamp(source.stat().st_mtime, UTC))
+    made = min(datetime.now(UTC), downloaded or datetime.fromtimestamp(source.stat().st_mtime, UTC))
 
     def stamped(attempt: Attempt) -> Attempt:
         own = {path: file for path, file in attempt.files.items() if not _is_clutter(path)}

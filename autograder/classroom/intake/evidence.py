@@ -115,7 +115,7 @@ class Evidence:
             if person.left or lms_of(receipt).is_test_account(receipt):
                 continue
             if lms_of(receipt).is_anonymous(receipt) and person.kinds().isdisjoint(SCHOOL_KINDS):
-                return "work was handed in anonymously, and could be theirs"
+                return f"the anonymous work of {person.id} could be theirs: settle that with `match`"
             if not person.listed:
                 return f"the work of {person.label}, who is on no roster, could be theirs: settle that with `match`"
         return ""

@@ -66,7 +66,7 @@ def _strangers(roster: Roster, receipts: list[Receipt]) -> str:
         return ""
     return lacking_names(roster, receipts[0]) or (
         f"none of its {len(receipts)} students is on the roster, which --roster can add to, "
-        f"or they are groups. {lms_of(receipts[0]).advice_on_groups}"
+        f"or they are groups or anonymous. {lms_of(receipts[0]).advice_on_groups}"
     )
 
 

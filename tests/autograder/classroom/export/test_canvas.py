@@ -110,6 +110,12 @@ def test_work_that_is_excused_or_not_set_is_no_zero_here_or_in_later_totals(canv
     assert canvas.table("totals.csv")["ntwin1"]["total"] == "80"
 
 
+def test_an_excusal_that_version_0_1_stored_holds_until_a_grade_file_says_otherwise(canvas):
+    (canvas.root / "decisions.json").write_text(json.dumps({"assignments": {"hw1": {"excused": ["ntwin1"]}}}))
+    assert "Excused (1):\n  ntwin1" in canvas.run("export hw1")
+    assert upload(canvas).marks == MARKS
+
+
 def test_an_imported_excusal_reaches_canvas(canvas):
     marks = [["id", "exam"], ["agood", "7.5"], ["jnunez", "EX"], ["golate", "0"], ["ntwin1", "20"]]
     canvas.run("import exam {} --out-of 20", canvas.save(marks, "exam.csv"))

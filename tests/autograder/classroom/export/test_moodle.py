@@ -216,6 +216,14 @@ def test_blind_marking_needs_a_worksheet_that_has_the_names(ta):
     assert totals == {"Ada Good": "16", "José Núñez": "10", "Gus O'Late": "16", "Nat Twin": "0"}
 
 
+def test_anonymous_work_that_version_0_1_took_in_gives_real_students_no_zeros(moodle):
+    (moodle.root / "submitted/agood").rename(moodle.root / "submitted/31101")
+    receipt = moodle.root / "submitted/31101/hw1/.receipt.json"
+    receipt.write_text(receipt.read_text().replace("Ada Good", "Participant"))
+    assert "the anonymous work of 31101 could be theirs" in moodle.run("export hw1 --partial")
+    assert moodle.table("totals.csv")["agood"]["total"] == ""
+
+
 def test_a_groups_number_is_never_taken_for_a_participants(ta):
     ta.lms = MOODLE
     ta.run("roster {}", worksheet(ta))

@@ -23,7 +23,7 @@ from course.checks.stored import Examples
 PATIENCE = 10  # seconds; a right answer takes a fraction of one
 IN_EXAMPLE = "__example__"
 WRITE_IT = "Replace `raise NotImplementedError()` with your code, and run that cell before this one."
-# This costs no marks: each iterate was right when it was yielded, and the grader is sent only that copy.
+# For a task with no `keeps_iterates` case, where this costs no marks.
 REUSES_ARRAY = (
     "It changes an array after yielding it, so `course.run` and the figures will keep wrong iterates. "
     "Write `x = x - ...` rather than `x -= ...`, or yield a copy."

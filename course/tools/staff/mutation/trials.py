@@ -171,10 +171,11 @@ class Trial:
 
     def sort_of_hint(self, function: Callable[..., Any], first: int) -> str:
         """What feedback offers a mutant that fails the fixed case number `first`."""
-        case, most = self.fixed[first], sum(map(self.lines_allowed, self.fixed))
+        case = self.fixed[first]
         try:
-            with counting_lines(most):
+            with counting_lines(self.lines_allowed(case)):
                 outcome = observe(self.task.name, function, case)
+            with counting_lines(sum(map(self.lines_allowed, self.fixed))):
                 if diagnose(self.task, function, self.fixed, first, outcome):
                     return "a known mistake's hint"
         except (Endless, Exception):

@@ -86,8 +86,8 @@ def test_check_finds_what_works_only_on_the_students_computer(tmp_path, capsys):
         "in squared_error: return half * np.mean((X @ w - y) ** 2)\n     Define `half` in a cell",
         "FAIL squared_error_grad: this assignment does not allow the library helpers",
         "If it is a file of your own, copy its code",
-        "note descend: It changes an array after yielding it",
-        "pass descend\n1 of 3",
+        "FAIL descend, in the example “least squares”: Your numbers are right, but you change an array after",
+        "0 of 3",
     ):
         assert words in out
 

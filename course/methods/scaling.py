@@ -25,14 +25,18 @@ def without_noise(problem: QuadraticProgram) -> QuadraticProgram:
     """The program with zeros in place of entries that are only rounding error, such as 1e-17 beside 1.
 
     Taken literally, x ≥ 1e-17 and x ≤ 0 would make a program infeasible, and a cost of 1e-17 unbounded.
+    A row, column or right-hand side that is tiny throughout is kept, since that may simply be its scale.
     """
     K, side = np.concatenate([problem.A, problem.G]), np.concatenate([problem.b, problem.h])
     rows, columns = abs(K).max(axis=1), abs(K).max(axis=0, initial=0)
     K = np.where(abs(K) <= NOISE * np.minimum(rows[:, None], columns), 0, K)
     side = np.where(_is_noise(side, rows), 0, side)
     c = np.where(_is_noise(problem.c, np.maximum(columns, np.sqrt(abs(problem.Q.diagonal())))), 0, problem.c)
+    curved = ~_is_noise(abs(problem.Q).max(axis=1), columns**2)
     p = len(problem.b)
-    return QuadraticProgram(c, Q=problem.Q, G=K[p:], h=side[p:], A=K[:p], b=side[:p])
+    return QuadraticProgram(
+        c, Q=problem.Q * np.outer(curved, curved), G=K[p:], h=side[p:], A=K[:p], b=side[:p]
+    )
 
 
 def _is_noise(entries: np.ndarray, coefficients: np.ndarray) -> np.ndarray:

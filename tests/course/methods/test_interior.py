@@ -142,6 +142,14 @@ def test_tiny_lower_bounds_do_not_make_a_program_infeasible(least):
     np.testing.assert_allclose(result.last.x, [1, 0], atol=2e-9)
 
 
+@pytest.mark.parametrize("noise", [1e-17, -1e-17])
+def test_rounding_error_in_the_quadratic_term_does_not_hide_a_ray(noise):
+    assert (
+        solve(QuadraticProgram([0, -1], Q=[[1, noise], [noise, noise]], G=-np.eye(2), h=[0, 0])).status
+        == "unbounded"
+    )
+
+
 def test_a_small_difference_between_huge_costs_decides_the_answer():
     result = solve(QuadraticProgram([1e8 + 1, 1e8], G=-np.eye(2), h=[0, 0], A=[[1, 1]], b=[1]))
     assert result.status == "converged"

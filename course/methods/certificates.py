@@ -24,6 +24,14 @@ def sparsified(v: np.ndarray, scaled: np.ndarray) -> np.ndarray:
     return v * (abs(scaled) >= CUTS[:, None] * abs(scaled).max(initial=0))
 
 
+def _floors(equilibrated: np.ndarray, data: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """For each row, the smaller of two sizes for the least of the data: after equilibration, and as it was given."""
+    norms = rows.max(axis=1, initial=0)
+    usable = (data != 0) & (norms > 0)
+    least = min(abs(data[usable]) / norms[usable], default=1.0)
+    return np.where(norms > 0, np.minimum(equilibrated, least * norms), equilibrated)
+
+
 class Certificates:
     """The three checks, for one program on the host. K stacks A on G, `side` stacks b on h, and y stacks ν on λ."""
 
@@ -33,9 +41,13 @@ class Certificates:
         self.abs_K, self.abs_Q = abs(self.K), abs(self.Q)
         self.has_no_objective = not (self.c.any() or self.Q.any())
         # Where the right-hand side or the cost is zero, the program's smallest one takes its place.
-        self.row_data = abs(self.side) + sizes.least_length / sizes.rows
-        self.column_data = abs(self.c) + sizes.least_slope / sizes.columns
+        self.row_data = abs(self.side) + _floors(sizes.least_length / sizes.rows, self.side, self.abs_K)
+        self.column_data = abs(self.c) + _floors(sizes.least_slope / sizes.columns, self.c, self.abs_K.T)
         # Multipliers can drift to any size along repeated constraints. Their rounding must not excuse an error.
+        # The same goes for x, which drifts away along a ray if the program is infeasible.
+        self.most_row_terms = (
+            SPREAD * max([*sizes.lengths[-1:], *sizes.reaches[-1:], sizes.least_length]) / sizes.rows
+        )
         rows = sizes.rows[: self.equalities]
         A = rows[:, None] * problem.A * sizes.columns
         self.without_drift = rows[:, None] * (A @ np.linalg.pinv(A)) / rows
@@ -54,7 +66,7 @@ class Certificates:
         needed = np.concatenate([self.without_drift @ point.nu, point.lam])
         row_terms, column_terms = self.abs_K @ abs(x), self.abs_Q @ abs(x) + abs(needed) @ self.abs_K
         value_terms = abs(y) @ row_terms + abs(x) @ column_terms
-        row_size = self.row_data + ROUNDING * row_terms
+        row_size = self.row_data + ROUNDING * np.minimum(row_terms, self.most_row_terms)
         column_size = self.column_data + ROUNDING * np.minimum(column_terms, self.most_column_terms)
         value_size = abs(self.c) @ abs(x) + abs(x @ Qx) + self.sizes.least_length * self.sizes.least_slope
         value_size += ROUNDING * min(value_terms, self.most_value_terms)

@@ -54,7 +54,8 @@ def without_prices(point: KKTPoint) -> KKTPoint:
 def follow_path(system: Embedding, certificates: Certificates) -> Path:
     """Take steps until a point proves something. "Unbounded" here means only that there is a ray of descent."""
     points: list[KKTPoint] = []
-    n, least_error, progressed, accepted = system.n, inf, 0, 0
+    n, least_error, last_move = system.n, inf, inf
+    progressed = accepted = 0  # the last step that made progress, and the last point that is as good as any
     for k, (u, w) in enumerate(map(to_host, islice(predictor_corrector(system), MOST_STEPS))):
         point = system.point(u)
         if not np.isfinite(np.concatenate(point)).all():
@@ -66,13 +67,15 @@ def follow_path(system: Embedding, certificates: Certificates) -> Path:
             return Path([*points, bare], Status.CONVERGED)
         points.append(point)
         error = certificates.kkt_error(point)
-        if error < least_error / 2:
+        # Ten digits of a huge objective can leave a small variable far from its answer, so wait until x settles.
+        moved = abs(point.x - points[-2].x) if k else np.full(n, inf)
+        if error < least_error / 2 or (error <= ACCURACY and moved.max() < 0.9 * last_move):
             progressed = k
+        last_move = moved.max()
         if error <= max(least_error, ACCURACY):
             accepted, least_error = k, min(error, least_error)
-        # Ten digits of a huge objective can leave a small variable far from its answer, so wait until x settles.
         sizes = np.maximum(abs(point.x), np.minimum(system.units[:n], 1))
-        if k and error <= ACCURACY and (abs(point.x - points[-2].x) <= SETTLED * sizes).all():
+        if error <= ACCURACY and (moved <= SETTLED * sizes).all():
             break
         if least_error <= LAST_ACCURACY and k >= progressed + PATIENCE:
             break
@@ -89,13 +92,15 @@ def follow_path(system: Embedding, certificates: Certificates) -> Path:
 def try_units(problem: QuadraticProgram, like: Array) -> Path:
     """Follow the path in one choice of units after another, until one of them gives a proof."""
     sizes = Sizes(problem)
-    certificates, failed = Certificates(problem, sizes), []
+    certificates, paths = Certificates(problem, sizes), []
     for length, slope in sizes.units():
         path = follow_path(Embedding(problem, sizes, length, slope, like), certificates)
-        if path.status != Status.STALLED:
+        # A point that is feasible in large units may hide a contradiction that smaller units would prove.
+        doubtful = path.status == Status.CONVERGED and certificates.has_no_objective
+        if path.status != Status.STALLED and not doubtful:
             return path
-        failed.append(path)
-    return min(failed, key=lambda path: certificates.kkt_error(path.points[-1]))
+        paths.append(path)
+    return min(paths, key=lambda path: certificates.kkt_error(path.points[-1]))
 
 
 def try_near_bounds_first(problem: QuadraticProgram, like: Array) -> Path:
@@ -117,7 +122,9 @@ def solve_program(problem: QuadraticProgram, like: Array) -> Path:
     points, status = path = try_near_bounds_first(problem, like)
     sizes = Sizes(problem)
     # At a very distant x, rounding can hide that two constraints contradict each other.
-    distant = abs(points[-1].x / sizes.columns).max() > SPREAD * sizes.forced_length > 0
+    distant = (
+        sizes.forced_length > 0 and abs(points[-1].x / sizes.columns).max() > SPREAD * sizes.least_length
+    )
     if status == Status.INFEASIBLE or (status == Status.CONVERGED and not distant):
         return path
     feasibility = try_near_bounds_first(QuadraticProgram(0 * c, G=G, h=h, A=A, b=b), like)

@@ -70,6 +70,7 @@ def unchanged(p, rng):
 
 def scaled_sides(p, rng):
     size = 10.0 ** rng.choice([-20, -12, -8, 8, 12, 20])
+    size = size if p.h.any() or p.b.any() else 1.0  # or nothing in the program would show its scale
     return p._replace(B=p.B / size**0.5, h=size * p.h, b=size * p.b), lambda x: x / size
 
 

@@ -135,6 +135,15 @@ def test_badly_scaled_programs_get_the_status_and_value_that_highs_and_clarabel_
     assert {status for _, _, status, _ in found} == {"converged", "infeasible", "unbounded"}
 
 
+def test_rounding_far_along_a_ray_does_not_make_an_infeasible_program_look_feasible():
+    assert {case[2:] for case in outcomes([1083, 1966, 2666, 3676])} == {("infeasible", "right")}
+
+
+def test_a_huge_quadratic_term_or_cost_does_not_loosen_the_tolerance():
+    assert {case[2:] for case in outcomes([2874, 3639])} == {("converged", "right")}
+    assert {case[-1] for case in outcomes([1142])} <= {"right", "stalled, not converged"}
+
+
 @pytest.mark.parametrize("least", [1e-9, 1e-12, 1e-17, 1e-300])
 def test_tiny_lower_bounds_do_not_make_a_program_infeasible(least):
     result = solve(QuadraticProgram([1, 2], G=-np.eye(2), h=[-least] * 2, A=[[1, 1]], b=[1]))

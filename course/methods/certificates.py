@@ -43,6 +43,11 @@ class Certificates:
         # Where the right-hand side or the cost is zero, the program's smallest one takes its place.
         self.row_data = abs(self.side) + _floors(sizes.least_length / sizes.rows, self.side, self.abs_K)
         self.column_data = abs(self.c) + _floors(sizes.least_slope / sizes.columns, self.c, self.abs_K.T)
+        if not self.side.any():  # then only a huge cost would set the length, so also hold x to a length of 1
+            curvatures = self.Q.diagonal()
+            self.column_data = np.minimum(
+                self.column_data, np.where(curvatures > 0, abs(self.c) + curvatures, np.inf)
+            )
         # Multipliers can drift to any size along repeated constraints. Their rounding must not excuse an error.
         # The same goes for x, which drifts away along a ray if the program is infeasible.
         self.most_row_terms = (

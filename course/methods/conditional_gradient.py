@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from course.core.arguments import Positive, checked, checked_by
+from course.core.arguments import Positive, checked, checked_by, converts_arrays
 from course.core.arrays import Array, Scalar
 from course.core.oracles import LinearMinimizable, Projectable, Smooth
 from course.core.status import Ending, Status
@@ -139,6 +139,7 @@ def binary_connect(
         latent = latent - step * f.grad(x)
 
 
+@converts_arrays
 def frank_wolfe_gap(f: Smooth, C: LinearMinimizable, x: Array) -> Scalar:
     """How far f's tangent plane at x falls within C. For a convex f this is at least f(x) − f*.
 

@@ -44,6 +44,7 @@ def pure_newton(f: TwiceSmooth, x: Array) -> Iterator[Array]:
         x = x - solve(f.hess(x), f.grad(x))
 
 
+@converts_arrays
 def newton_decrement(f: TwiceSmooth, x: Array) -> Scalar:
     """λ = √(g'H⁻¹g) for a convex f. The quadratic model promises a fall of λ²/2.
 

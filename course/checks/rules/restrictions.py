@@ -59,7 +59,8 @@ class Restrictions:
             (name, thing)
             for module in self._modules
             for name, thing in vars(module).items()
-            if isinstance(thing, (FunctionType, type)) and within(thing.__module__, ["course"])
+            # A generated function may name no module, as some in recent versions of SciPy do.
+            if isinstance(thing, (FunctionType, type)) and within(thing.__module__ or "", ["course"])
         ]
         permitted = [name for name, thing in defined if self._allowed.lists(thing.__module__, name, thing)]
         self._unneeded = removal.unneeded_solvers(defined, [*given_names, *permitted])

@@ -180,4 +180,4 @@ def test_every_exported_mark_is_the_one_expected(tmp_path):
     assert len(pages) == 290
     for number, page in pages.items():
         student = PUPILS[number - 1000].username
-        assert f"feedback for {student}" in page and f"{first[student]:g} / 20" in page
+        assert f"({student})</h1>" in page and f"{first[student]:g} / 20" in page

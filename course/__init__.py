@@ -9,8 +9,7 @@ An *oracle* describes a problem, a *method* yields iterates, and `run` drives th
     >>> course.run(method, 1000, record={"slope": slope}, until=("slope", 1e-6)).status
     'converged'
 
-Here is a map, which `course?` shows alone in Jupyter. `help(course.fista)` explains one name, and
-`course.show_source(course.fista)` shows its code.
+This page is a map. `help(course.fista)` explains one name, and `course.show_source(course.fista)` shows its code.
 
 Describe a problem
     Your own function     autodiff, Formula, check_gradient; add and scale oracles, as in f + 0.1 * g
@@ -54,6 +53,8 @@ Show, and use a GPU
 The manual's solver reference lists every name, and its page "Your own problem" works through two examples.
 """
 
+from typing import TYPE_CHECKING, NoReturn
+
 from course import bounds, data, plots
 from course.core.arguments import as_schedule
 from course.core.arithmetic import Oracle
@@ -62,7 +63,7 @@ from course.core.costs import cost_curve, first_below
 from course.core.counted import Counted
 from course.core.device import prefer_cpu, to_device
 from course.core.driver import Result, iterates, run
-from course.core.signatures import tidy_help
+from course.core.signatures import asked_by_help, no_such_name, tidy_help
 from course.core.status import Status
 from course.functions.compressors import ScaledSign, TopK, Uncompressed
 from course.functions.conjugates import Conjugate, MoreauEnvelope, NewtonProx, conjugate_on_grid
@@ -329,7 +330,13 @@ __all__ = [
 
 def __dir__() -> list[str]:
     """What `course.<Tab>` offers: the exports, without the modules that they live in."""
-    return __all__
+    return [] if asked_by_help() else __all__  # or `help(course)` would add 10,000 lines to the map
+
+
+if not TYPE_CHECKING:  # with this function in sight, mypy would accept any name
+
+    def __getattr__(name: str) -> NoReturn:
+        raise no_such_name(name, __all__)
 
 
 tidy_help(globals()[name] for name in __all__)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, reduce
 from math import isfinite
 from operator import add
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -150,9 +150,11 @@ class Sum(Oracle):
         self.terms = [term for term in terms if term.weight] or [Term(1.0, Constant(0.0))]
 
     def __repr__(self) -> str:
-        return " + ".join(
-            term.name if term.weight == 1 else f"{term.weight:g} * {term.name}" for term in self.terms
-        )
+        def signed(term: Term) -> str:
+            factor = "" if abs(term.weight) == 1 else f"{abs(term.weight):g} * "
+            return f"{'-' if term.weight < 0 else '+'} {factor}{term.name}"
+
+        return " ".join(map(signed, self.terms)).removeprefix("+ ")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Sum, (self.terms,)  # without the cached methods, which cannot be pickled
@@ -245,6 +247,16 @@ class Sum(Oracle):
         """A smoothness constant of every sample's term."""
         bounds = self._choose("L_max", lambda term: ("L_max",) if term.has("batch_grad") else ("L",))
         return sum(abs(weight) * bound for weight, bound in bounds)
+
+    @property
+    def slopes(self) -> NoReturn:
+        """Not offered: `saga` needs the loss of one linear model."""
+        raise NotOffered(f"{self!r} is not one linear model's loss. Use svrg, or Logistic(X, y, ridge=...)")
+
+    @property
+    def project(self) -> NoReturn:
+        """Not offered: a sum is a function, even if its terms are sets."""
+        raise NotOffered(f"{self!r} is not a set. To project on the intersection of two sets, use dykstra")
 
     @cached_property
     def prox(self) -> Prox:

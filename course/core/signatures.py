@@ -4,7 +4,7 @@ import inspect
 import sys
 from collections.abc import Iterable
 from functools import cached_property
-from types import FunctionType
+from types import FrameType, FunctionType
 from typing import Any
 
 from course.core import oracles
@@ -36,6 +36,23 @@ STANDARD_DOCSTRINGS = {
     "diameter": "The largest distance between two points of the set.",
     "smoothed": "A smooth function below this one, which is nearer to it and less smooth for a smaller width.",
 }
+
+
+def asked_by_help() -> bool:
+    """Whether the caller is answering `help`, which lists a module's names through `inspect`."""
+    frame: FrameType | None = sys._getframe(1).f_back
+    while frame and frame.f_globals.get("__name__") == "inspect":
+        frame = frame.f_back
+    return frame is not None and frame.f_globals.get("__name__") == "pydoc"
+
+
+def no_such_name(name: str, exports: list[str]) -> AttributeError:
+    """The error for `course.lasso`, which suggests `course.Lasso`."""
+    from difflib import get_close_matches
+
+    near = get_close_matches(name, exports, cutoff=0.7)
+    suggestion = f". Did you mean {' or '.join(near)}?" if near else ""
+    return AttributeError(f"module 'course' has no attribute {name!r}{suggestion}")
 
 
 def tidy_help(things: Iterable[Any]) -> None:

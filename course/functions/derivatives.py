@@ -83,6 +83,12 @@ class Differentiated(WithStatedConstants):
             if isinstance(error.__cause__, NotDifferentiable):  # NumPy hides it when assigning into an array
                 raise error.__cause__.with_traceback(error.__traceback__) from None
             raise
+        except TypeError as error:
+            if "loop of ufunc" in str(error):  # NumPy's words for np.log(np.array([x[0], 2.0]))
+                raise NotDifferentiable(
+                    "np.array of a list that mixes x with numbers", "Use np.stack"
+                ) from None
+            raise
         # A branch such as `return np.inf` does not depend on x, and has the gradient zero.
         return unwrap(value) if isinstance(value, Traced) else unwrap(value) + 0 * box.sum()
 

@@ -50,9 +50,12 @@ def _giving_arrays(name: str, function: Any, *, shaped_like_x: bool = True) -> A
     _require_function(name, function)
 
     @wraps(function)
-    def call(x: Any, *others: Any) -> Any:
-        x = x if isinstance(x, float) else as_floats("x", x)
-        answer = function(x, *others)
+    def call(x: Any, *others: Any, **options: Any) -> Any:
+        if (type(x) is not np.ndarray or x.dtype.kind != "f") and not isinstance(x, float):
+            x = as_floats("x", x)
+        answer = function(x, *others, **options)
+        if type(answer) is type(x) is np.ndarray and answer.shape == x.shape:  # the usual case, kept quick
+            return answer
         if type(answer) is not np.ndarray and not isinstance(answer, float):
             answer = as_floats(f"the answer of {name}", answer)
         if not shaped_like_x or not hasattr(x, "shape") or getattr(answer, "shape", ()) == x.shape:
@@ -105,4 +108,6 @@ class Formula(WithStatedConstants):
         self.prox = _giving_arrays("prox", prox)
 
     def __call__(self, x: Array) -> Scalar:
+        if self.value is None:
+            raise TypeError("this Formula was given no value, and something has asked for one")
         return self.value(x)

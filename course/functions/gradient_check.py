@@ -45,7 +45,8 @@ class GradientCheck:
         which = (
             f"all {checked:,}" if checked == self._size else f"a sample of {checked:,} of its {self._size:,}"
         )
-        text = f"The gradient agrees with finite differences in {which} entries."
+        where = f" in {which} entries" if self._size > 1 else ""
+        text = f"The gradient agrees with finite differences{where}."
         vague = [e for e in self.entries if e.uncertainty > SLIGHT * abs(e.claimed)]
         if vague:
             text += (

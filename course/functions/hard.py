@@ -35,7 +35,8 @@ class Chain(Oracle):
         return self.L / 8 * (links @ links - 1)
 
     def grad(self, x: Array) -> Array:
-        return -self.L / 4 * np.diff(self._links(x))
+        links = self._links(x)
+        return -self.L / 4 * (links[1:] - links[:-1])
 
     @staticmethod
     def _links(x: Array) -> Array:

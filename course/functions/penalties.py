@@ -12,15 +12,14 @@ from course.core.linalg import identity
 from course.sets.polytopes import L1Ball
 
 
-@converts_arrays
 def soft_threshold(v: Array, level: Scalar) -> Array:
     """Move each entry toward zero by `level`, and stop at zero.
 
     Args:
         v: the array to shrink.
-        level: how far each entry moves: one number, or one for each entry.
+        level: how far each entry moves: one number, or one for each entry. The result is floating-point.
     """
-    return v - np.minimum(np.maximum(v, -level), level)
+    return v - np.minimum(np.maximum(v, -1.0 * level), level)
 
 
 @converts_arrays

@@ -16,7 +16,7 @@ def logsumexp(z: Array, axis: int | None = -1) -> Array:
         z: the scores.
         axis: the axis to sum over, or None for the whole array.
     """
-    top = np.max(z, axis=axis, keepdims=True)
+    top = z.max(axis=axis, keepdims=True)
     return np.log(np.exp(z - top).sum(axis=axis)) + top.squeeze(axis)
 
 
@@ -28,7 +28,7 @@ def log_softmax(z: Array, axis: int | None = -1) -> Array:
         z: the scores.
         axis: the axis to sum over, or None for the whole array.
     """
-    z = z - np.max(z, axis=axis, keepdims=True)
+    z = z - z.max(axis=axis, keepdims=True)
     return z - np.log(np.exp(z).sum(axis=axis, keepdims=True))
 
 
@@ -44,7 +44,7 @@ def softmax(z: Array, axis: int | None = -1) -> Array:
         >>> course.softmax([1000, 1000, 0])
         array([0.5, 0.5, 0. ])
     """
-    weights = np.exp(z - np.max(z, axis=axis, keepdims=True))
+    weights = np.exp(z - z.max(axis=axis, keepdims=True))
     return weights / weights.sum(axis=axis, keepdims=True)
 
 

@@ -214,5 +214,6 @@ REWRITTEN: dict[Any, Callable[..., Any]] = {
     np.clip: _clip,
     np.average: _average,
     np.vdot: lambda a, b: np.ravel(a) @ np.ravel(b),
+    np.flip: lambda x, axis=None: np.ravel(x)[np.flip(np.arange(x.size).reshape(x.shape), axis)],
     np.copy: lambda x: x,
 }

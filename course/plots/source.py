@@ -13,6 +13,7 @@ from typing import Any
 from course.plots.canvas import show_html
 
 SLIDE_COLUMNS = 96
+ROOMY_LINES = 16  # a longer listing cannot spare a blank line of its slide
 CHECKS = ("checked", "checked_by", "converts_arrays")
 FOR_TOOLS = re.compile(r"  # (fmt: skip|type: ignore\S*|noqa.*)$")
 
@@ -149,7 +150,8 @@ def source_of(*things: Any) -> str:
     )
     modules = [sys.modules[each.__module__] for each in definitions if each.__module__.startswith("course.")]
     imports = _imports(_global_names(code), modules)
-    return "\n".join([*imports, "", code]) if imports else code
+    gap = [""] if imports and code.count("\n") < ROOMY_LINES else []
+    return "\n".join([*imports, *gap, code])
 
 
 def show_source(*things: Any) -> None:

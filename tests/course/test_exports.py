@@ -3,6 +3,7 @@
 import inspect
 import json
 import pkgutil
+import pydoc
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ import course
 
 #: Every name in the docs, the homework sources and the private tasks of release 0.1.0.
 RELEASED = (Path(__file__).parent / "released_names.txt").read_text("utf-8").split()
+HELPERS = {"TYPE_CHECKING", "NoReturn", "asked_by_help", "no_such_name", "tidy_help"}
 
 
 def modules_among(namespace, names):
@@ -27,7 +29,7 @@ def test_every_released_name_still_works():
 
 
 def test_the_list_of_exports_holds_each_imported_name_once():
-    imported = {name for name in vars(course) if not name.startswith("_")} - {"tidy_help"}
+    imported = {name for name in vars(course) if not name.startswith("_")} - HELPERS
     assert sorted(course.__all__) == sorted(
         imported - modules_among(course, imported) | {"bounds", "data", "plots"}
     )
@@ -49,6 +51,16 @@ def test_an_inner_namespace_shows_no_modules(namespace):
 @pytest.mark.parametrize("name", ["lasso", "svm", "gradient", "network", "smooth", "mirror", "penalties"])
 def test_a_family_s_module_is_no_attribute_of_course(name):
     assert not hasattr(course, name)
+
+
+def test_a_near_miss_gets_a_suggestion():
+    with pytest.raises(AttributeError, match="'lasso'. Did you mean Lasso"):
+        _ = course.lasso
+
+
+def test_help_on_course_is_the_map_alone():
+    page = pydoc.render_doc(course, renderer=pydoc.plaintext)
+    assert "Choose a method" in page and len(page.splitlines()) < 100
 
 
 def test_the_map_in_help_names_only_exports():

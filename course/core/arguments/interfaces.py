@@ -10,7 +10,7 @@ import numpy as np
 
 from course.core.arguments.values import Check
 
-ORACLE_CLASSES = ("course.functions.", "course.sets.")
+ORACLE_CLASSES = ("course.functions.", "course.sets.", "course.core.arithmetic")
 FORMULA_PARTS = {"grad", "hess", "subgrad"}
 
 
@@ -61,12 +61,17 @@ def _oracle(kind: type, choices: list[list[str]], name: str, value: Any) -> Any:
     if isinstance(value, type) and choices != [["__call__"]]:
         raise TypeError(f"{name} is the class {value.__name__} itself: make one, as in {value.__name__}(...)")
     lacks = [[method for method in methods if getattr(value, method, None) is None] for methods in choices]
-    if not all(lacks):
-        return value
     missing, given = lacks[0], type(value).__name__
+    is_concrete = not getattr(kind, "_is_protocol", False) and not inspect.isabstract(kind)
+    # A Ridge has the methods of an L1, and a method for the lasso would silently take it for one.
+    is_another = (
+        is_concrete and type(value).__module__.startswith(ORACLE_CLASSES) and not isinstance(value, kind)
+    )
+    if not all(lacks) and not is_another:
+        return value
     if missing == ["__call__"]:
         raise TypeError(f"{name} must be a function, but its type is {given}")
-    if not getattr(kind, "_is_protocol", False) and not inspect.isabstract(kind):
+    if is_concrete:
         raise TypeError(f"{name} must be a {kind.__name__}, but its type is {given}")
     if reason := _reason_for_lacking(value, missing[0]):
         raise TypeError(f"{name} needs {name}.{missing[0]}, but {reason}")

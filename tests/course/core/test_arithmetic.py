@@ -105,6 +105,8 @@ def test_a_prox_that_is_kept_solves_its_problem(g, value, constraints):
         (L1() + course.Simplex(), "prox", "splitting method"),
         (L1() + LeastSquares(X, Y), "prox", "splitting method"),
         (Box(0, 1) + Box(2, 3), "prox", "splitting method"),
+        (Box(0, 1) + Ball(), "project", "dykstra"),
+        (Logistic(X, Y) + Ridge(), "slopes", "Use svrg"),
         (L0() + Box(1, 2), "prox", "splitting method"),
         (Logistic(X, Y) + Logistic(X[:5], Y[:5]), "batch_grad", "one number of samples"),
     ],
@@ -112,6 +114,16 @@ def test_a_prox_that_is_kept_solves_its_problem(g, value, constraints):
 def test_what_does_not_follow_is_refused_with_the_reason(f, attribute, reason):
     with pytest.raises(AttributeError, match=reason):
         getattr(f, attribute)
+
+
+@pytest.mark.parametrize("g", [Ridge(), L1() + Ridge()])
+def test_a_method_for_one_class_refuses_another_with_the_same_methods(g):
+    with pytest.raises(TypeError, match="g must be a L1"):
+        course.working_set_lasso(LeastSquares(X, Y), g, V)
+
+
+def test_a_sum_prints_as_it_was_written():
+    assert repr(Logistic(X, Y) - 0.1 * Ridge() - 1) == "Logistic - 0.1 * Ridge - 1"
 
 
 def test_a_method_passes_on_the_reason():

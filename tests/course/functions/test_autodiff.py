@@ -75,6 +75,7 @@ def test_each_spelling_has_the_derivatives_written_by_hand(spelling, w):
         lambda x: np.prod(np.stack(np.split(x, 2)), axis=0).sum() if x[0] > 0 else np.inf,
         lambda x: np.maximum(0, 1 - Y * (X @ x)).mean() + x[np.argmax(x)] + x[x > 0].sum(),
         lambda x: x[:1] ** 2,
+        lambda x: np.flip(x) @ POINT + np.log(np.stack([x[0], 2.0])).sum(),
         lambda x: 3.0,
     ],
 )
@@ -139,6 +140,7 @@ def adds_in_place(x):
         (lambda x: np.median(x), "median, for which autograd has no derivative"),
         (lambda x: np.cbrt(x).sum(), "cbrt, for which autograd has no derivative"),
         (lambda x: (scipy.sparse.csr_matrix(X) * x).sum(), "Multiply by it with @"),
+        (lambda x: np.log(np.array([x[0], 2.0])).sum(), "Use np.stack"),
         (lambda x: None, "returned None"),
     ],
 )

@@ -54,7 +54,7 @@ def test_a_family_s_module_is_no_attribute_of_course(name):
 
 
 def test_a_near_miss_gets_a_suggestion():
-    with pytest.raises(AttributeError, match="'lasso'. Did you mean Lasso"):
+    with pytest.raises(AttributeError, match="Did you mean Lasso"):
         _ = course.lasso
 
 

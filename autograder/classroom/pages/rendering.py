@@ -1,8 +1,6 @@
 """Fills a page's template."""
 
 import base64
-import hashlib
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +26,10 @@ TEMPLATES.filters |= {
 }
 
 
-@cache
-def version() -> str:
-    """Changes with this package's code and templates, so that a new release writes its pages anew."""
-    files = sorted(path for path in Path(__file__).parent.iterdir() if path.is_file())
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
-
-
 def render(template: str, **values: Any) -> bytes:
     return TEMPLATES.get_template(template).render(values).encode(errors="replace")
+
+
+def macros(template: str) -> Any:
+    """A template's macros, as functions."""
+    return TEMPLATES.get_template(template).module

@@ -7,7 +7,7 @@ items' sum counts as typed. So nothing that another tool does can make the two d
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -193,6 +193,23 @@ class Judgements:
         self._execute(sql, id=answer.comment_id, comment=comment or None)
         return mark
 
+    def withdraw_from_items(self, question: Question, student: str) -> bool:
+        """Take back an answer's mark if it has items, and return whether it had.
+
+        A mark that was typed over the items gives way to their sum again. Otherwise the items go, words and all.
+        """
+        answers = (
+            self._read(question, "AND student_id = :student", student=student) if self.have_tables() else []
+        )
+        if not answers or not (judgement := answers[0].judgement).items:
+            return False
+        if judgement.typed_mark is None:
+            self.store(question, answers[0], Judgement(comment=judgement.comment), "")
+        else:
+            untyped = replace(answers[0], judgement=replace(judgement, typed_mark=None))
+            self.follow_rubric(question, self.rubric(question), untyped)
+        return True
+
     def flag(self, answer: StoredAnswer, flagged: bool) -> None:
         sql = """UPDATE submitted_notebook SET flagged = :flagged
             WHERE id = (SELECT notebook_id FROM grade WHERE id = :id)"""
@@ -206,9 +223,8 @@ def _stored_answer(row: Any, rubric: Rubric, points: float) -> StoredAnswer:
     comment = (comment if comment_id else our_comment) or ""
     items = tuple(json.loads(listed)) if listed else ()
     words = rubric.comment(items)
-    if items and words and f"{comment}\n\n".startswith(f"{words}\n\n"):
+    if items and mark is not None and f"{comment}\n\n".startswith(f"{words}\n\n"):
         comment = comment[len(words) + 2 :]
-        items = items if mark is not None else ()
     else:
         items = ()
     as_saved = listed is not None and mark == saved_mark

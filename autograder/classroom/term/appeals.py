@@ -11,6 +11,8 @@ from autograder.classroom.store.folder import Classroom, Coursework
 from autograder.classroom.store.gradebook import due_time
 from autograder.classroom.store.history import log_event, log_marks, log_outside_changes
 from autograder.classroom.store.imported import read_imported
+from autograder.classroom.store.judgements import Judgements
+from autograder.classroom.store.questions import questions
 from autograder.classroom.term.decisions import Decisions, Extension, SetMark, read_decisions, write_decisions
 from autograder.classroom.term.lateness import deadline
 from autograder.classroom.term.outcomes import Marks
@@ -83,7 +85,9 @@ def set_mark(
                 f"{student} has no graded {question}. Grade first, or set the whole mark."
             ) from None
         log_outside_changes(coursework, gradebook, student)
-        grade.manual_score, grade.needs_manual_grade = points, points is None and grade.auto_score is None
+        (asked,) = [each for each in questions(coursework.assignment) if each.name == question]
+        if points is not None or not Judgements(gradebook, name).withdraw_from_items(asked, student):
+            grade.manual_score, grade.needs_manual_grade = points, points is None and grade.auto_score is None
         gradebook.db.commit()
         log_marks(coursework, gradebook, student, f"adjusted: {why}")
 

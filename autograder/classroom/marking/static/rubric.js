@@ -15,7 +15,7 @@ export function showItems(view, place, { toggle, edit }) {
     else if (target.closest("button")) edit(item);
   };
   // Laying out the items' formulas again for each answer would be most of the wait for it.
-  const content = JSON.stringify([view.items, view.deducts]);
+  const content = JSON.stringify([place.assignment, view.items, view.deducts]);
   if (list.dataset.content === content) return;
   list.dataset.content = content;
 

@@ -129,7 +129,9 @@ def test_a_mark_from_adjust_wins_over_the_items_and_their_later_changes(to_mark,
     assert gradebook_has(to_mark, "agood") == (3.5, None, NO_DEFINITION)
     assert [item.b.text for item in feedback(to_mark, "agood").select(".item")] == ["−2", "+1.5"]
     to_mark.run("adjust hw1 agood --withdraw --question why --why mistake")
-    assert ann.applied("agood") == [] and ann.open("agood")["stored"]["awaits"]
+    assert gradebook_has(to_mark, "agood") == (2, None, NO_DEFINITION)
+    to_mark.run("adjust hw1 agood --withdraw --question why --why mistake")
+    assert ann.applied("agood") == [] and gradebook_has(to_mark, "agood") == UNMARKED
     assert feedback(to_mark, "agood").select(".item") == []
 
 

@@ -85,7 +85,7 @@ def _read_section(lines: list[tuple[int, str]]) -> Section:
 
 def _read_item(points: float, lines: list[str]) -> Item:
     """All from the first line that starts with `>` is the note, so that none of it can reach a student."""
-    lines = [line.strip() for line in lines]
+    lines = [" ".join(line.split()) for line in lines]
     split = next((index for index, line in enumerate(lines) if line.startswith(">")), len(lines))
     text = " ".join(filter(None, lines[:split]))
     note = " ".join(filter(None, (line.lstrip("> ") for line in lines[split:])))

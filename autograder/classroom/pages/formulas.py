@@ -12,9 +12,15 @@ from latex2mathml.symbols_parser import convert_symbol
 LONGEST_FORMULA = 3000  # characters
 # These copy their arguments, so that a short formula could fill the memory of the TA's own process.
 EXPANDING = re.compile(r"\\def|newcommand|newenvironment|DeclareMathOperator|sideset")
-SPACED_OPERATOR = re.compile(r"\\operatorname\*?(?=\{\w*\\)")  # the converter misreads `arg\,min`
-# An argument without braces, as in `\mathbf 1` or `\mathcal P`, which the converter leaves in the plain font.
-BARE_ARGUMENT = re.compile(r"(\\math(?:bb|bf|cal|rm)) +(\w)")
+# What the converter misreads, and the same in words that it knows.
+REWRITES = {
+    r"\\operatorname\*?(?=\{\w*\\)": r"\\mathrm",  # as in `arg\,min`
+    r"(\\math(?:bb|bf|cal|rm)) +(\w)": r"\1{\2}",  # as in `\mathcal P`
+    r"\\(begin|end)\{(?:aligned|eqnarray|flalign|gather|gathered|multline)\*?\}": r"\\\1{align*}",
+    r"\\[lr]Vert\b": r"\\|",
+    r"\\tag\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
+    r"\\label\{[^{}]*\}": "",
+}
 DROPPED_ATTRIBUTES = ("href", "style", "class", "id", "xmlns")
 
 
@@ -23,8 +29,7 @@ def mathml(tex: str, display: bool) -> str:
     """A formula that cannot be set is shown as it was typed."""
     if len(tex) <= LONGEST_FORMULA and not EXPANDING.search(tex):
         with suppress(Exception):  # the converter's errors have no common base
-            known = BARE_ARGUMENT.sub(r"\1{\2}", SPACED_OPERATOR.sub(r"\\mathrm", tex))
-            math = convert_to_element(known, display="block" if display else "inline")
+            math = _convert(tex, "block" if display else "inline")
             for element in math.iter():
                 _make_plain(element)
             math.set("alttext", tex)  # for screen readers, and for an LMS that sets TeX itself
@@ -33,9 +38,22 @@ def mathml(tex: str, display: bool) -> str:
     return f"<code>{escape(dollars + tex + dollars)}</code>"
 
 
+def _convert(tex: str, display: str) -> Element:
+    for pattern, replacement in REWRITES.items():
+        tex = re.sub(pattern, replacement, tex)
+    # Browsers ignore a line break outside a table, which would turn the lines "a = b" and "c = d" into "a = bc = d".
+    for attempt in (tex, rf"\begin{{align*}}{tex}\end{{align*}}"):
+        math = convert_to_element(attempt, display=display)
+        if math.find(".//mspace[@linebreak]") is None:
+            return math
+    raise ValueError("a line break that cannot be shown")
+
+
 def _make_plain(element: Element) -> None:
     """The converter mixes its own entities with what was typed, and its writer would escape neither."""
     element.attrib = {key: unescape(value) for key, value in element.items() if key not in DROPPED_ATTRIBUTES}
+    if "minsize" in element.attrib:  # or a bracket with a power, as in `\Big)^2`, stays small
+        element.attrib |= {"stretchy": "true", "symmetric": "true"}
     if element.text:
         # It leaves a command after `\big` as it is.
         code = element.tag == "mo" and element.text.startswith("\\") and convert_symbol(element.text)

@@ -27,7 +27,7 @@ class Item:
 
     @property
     def label(self) -> str:
-        return f"{signed(self.points)} {self.name}"
+        return f"{signed(self.points)} {self.name}" if self.points else self.name
 
     def excludes(self, other: "Item") -> bool:
         return self.id != other.id and (self.only or other.only or "" != self.group == other.group)

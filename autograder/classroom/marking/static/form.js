@@ -1,6 +1,6 @@
 // What the boxes and the applied items come to. The server checks all of this again before it stores a mark.
 
-import { number, signed } from "./page.js";
+import { labelOf, number, signed } from "./page.js";
 
 const NUMBER = /^(?:[-+−–] ?)?(?:\d{1,4}(?:[.,]\d{1,2})?|[.,]\d{1,2})$/;
 
@@ -50,7 +50,7 @@ export function describe(form, view) {
   const items = view.items.filter((item) => form.items.includes(item.id));
   return [
     mark === null ? "No mark" : `${Number.isNaN(mark) ? form.mark : number(mark)} / ${number(view.question.points)}`,
-    ...items.map((item) => `${signed(item.points)} ${item.name}`),
+    ...items.map(labelOf),
     extra && `${signed(extra)} extra credit`,
     form.comment && `“${form.comment}”`,
   ].filter(Boolean);

@@ -1,7 +1,7 @@
 // The answers to one question: all of them, or those with one item, one marker or a flag.
 
 import { table } from "./overview.js";
-import { $, address, counted, element, link, number, showHeader, signed, titleOf, whose } from "./page.js";
+import { $, address, counted, element, labelOf, link, number, showHeader, titleOf, whose } from "./page.js";
 import { askQuietly } from "./server.js";
 
 function markOf(stored) {
@@ -26,13 +26,12 @@ export class AnswerList {
   show(view) {
     this.view = view;
     const { place } = this;
-    const label = (item) => `${signed(item.points)} ${item.name}`;
     showHeader([link({ assignment: place.assignment }, place.assignment), titleOf(view.question)]);
     const choices = [
       ["all", "All answers"],
       ["waiting", "Awaiting a mark"],
       ["flagged", "Flagged"],
-      ...view.items.map((item) => [`item:${item.id}`, `With the item ${label(item)}`]),
+      ...view.items.map((item) => [`item:${item.id}`, `With the item ${labelOf(item)}`]),
       ...view.markers.map((name) => [`marker:${name}`, `Marked by ${name}`]),
       ["marker:", "Marked elsewhere"],
     ];
@@ -45,7 +44,7 @@ export class AnswerList {
       [link({ ...place, list: "", answer: stored.id }, whose(stored)), stored.flagged && element("small", {}, "flagged")],
       markOf(stored),
       [
-        ...view.items.filter((item) => stored.form.items.includes(item.id)).map((item) => element("div", {}, label(item))),
+        ...view.items.filter((item) => stored.form.items.includes(item.id)).map((item) => element("div", {}, labelOf(item))),
         stored.form.comment && element("small", {}, stored.form.comment),
       ],
       stored.marker,

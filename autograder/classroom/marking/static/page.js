@@ -20,6 +20,7 @@ export function say(place, ...content) {
 export const number = (value) => String(Math.round(value * 100) / 100);
 export const signed = (value) => (value > 0 ? "+" : "") + number(value).replace("-", "−");
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const labelOf = (item) => (item.points ? `${signed(item.points)} ${item.name}` : item.name);
 export const titleOf = (question) => question.title || question.name;
 export const whose = (stored) => stored.student ?? `Answer ${stored.id.slice(0, 5)}`;
 

@@ -42,7 +42,7 @@ export function showItems(view, place, { toggle, edit }) {
     return row;
   });
   list.replaceChildren(...rows);
-  const start = view.deducts ? `Items take points off ${number(view.question.points)}` : "Items add up from 0";
+  const start = view.deducts ? `Counts down from ${number(view.question.points)}` : "Counts up from 0";
   $("direction").textContent = view.items.length ? start : "No items yet";
   // The comments are left out if the items would not all be in view, unless the marker has chosen.
   const pane = list.parentNode;

@@ -94,3 +94,16 @@ def test_only_a_real_picture_that_came_with_the_text_is_shown():
         {"alt": "A picture", "src": "data:image/png;base64,iVBORw=="}
     ]
     assert "![](b.png)" in page.text
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\begin{aligned} a &= b \\ c &= d \end{aligned}",
+        r"\begin{gather*} a = b \label{first} \\ c = d \end{gather*}",
+        r"\begin{eqnarray} a &=& b \\ c &=& d \end{eqnarray}",
+        r"a = b \\ c = d",
+    ],
+)
+def test_the_lines_of_a_derivation_stay_apart(tex):
+    assert [row.text for row in soup(markdown(f"$${tex}$$"))("mtr")] == ["a=b", "c=d"]

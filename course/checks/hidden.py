@@ -61,11 +61,11 @@ def diagnose(
         return outcome if case is cases[first] else observe(task.name, answer, case)
 
     def failures_explained(mistake: Mistake) -> int:
-        mistaken, explained = task.mistaken(mistake), 0
-        if any(first_difference(observe(task.name, mistaken, case), case) for case in cases[:first]):
+        explained = 0
+        if any(first_difference(task.mistaken_outcome(mistake, case), case) for case in cases[:first]):
             return 0
         for case in cases[first], *later:
-            theirs = observe(task.name, mistaken, case)
+            theirs = task.mistaken_outcome(mistake, case)
             if first_difference(theirs, case):
                 if not _fails_alike(yours(case), theirs, case):
                     return 0

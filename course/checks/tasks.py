@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from course.checks.cases import Case
-from course.checks.outcomes import observe
+from course.checks.outcomes import Outcome, observe
 from course.core.errors import CourseError
 
 EXAMPLE_SIZE = 3
@@ -50,6 +51,7 @@ class Task:
         self.answer: Callable[..., Any] = getattr(self.module, name)
         self.mistakes: list[Mistake] = self.module.MISTAKES
         self.equivalents: list[Equivalent] = getattr(self.module, "EQUIVALENTS", [])
+        self._mistaken_outcomes: WeakKeyDictionary[Case, dict[str, Outcome]] = WeakKeyDictionary()
 
     def source(self, mistake: Mistake | None = None) -> str:
         """The text of the right answer, or of the answer that makes one mistake."""
@@ -69,6 +71,14 @@ class Task:
         names = dict(vars(self.module))
         exec(self.source(mistake), names)
         return names[self.name]
+
+    def mistaken_outcome(self, mistake: Mistake, case: Case) -> Outcome:
+        """What a mistake does on a case. It is remembered, as `course mutate` diagnoses thousands of answers."""
+        known = self._mistaken_outcomes.setdefault(case, {})
+        if mistake.name not in known:
+            known[mistake.name] = observe(self.name, self.mistaken(mistake), case)
+            known[mistake.name].error = None  # its traceback would keep the case alive
+        return known[mistake.name]
 
     def fixed_cases(self) -> list[Case]:
         """The cases that every class gets. Those not marked hidden are the visible examples, and come first."""

@@ -181,8 +181,7 @@ class Trial:
         except (Endless, Exception):
             return "only the grader's notice, such as a time-out"
         found = difference(outcome, case)
-        assert found
-        if not found.hint:
+        if not (found and found.hint):  # a mutant that reads `np.empty` can pass on its second run
             return "only what is wrong, such as a shape or a changed input"
         return "only the failing case's hint" if found.hint == case.hint else "a hint from their symptoms"
 

@@ -78,6 +78,11 @@ def right_notebook(name):
     return json.dumps(with_answers(release, written | code))
 
 
+def filled(notebook, text):
+    """A notebook's JSON, with this text as each written answer."""
+    return notebook.replace(PLACEHOLDER, json.dumps(text)[1:-1])
+
+
 class OneResultForAll:
     """Stands in for the pool of graders while a class is built."""
 
@@ -87,11 +92,15 @@ class OneResultForAll:
         self.texts = texts
 
     def grade(self, submissions):
+        notebooks = json.dumps(self.result.notebooks)
         for student, _ in submissions:
-            own = lambda text, student=student: text.replace(PLACEHOLDER, self.texts[student])
+            text = self.texts[student]
+            answers = [
+                replace(each, text=each.text.replace(PLACEHOLDER, text)) for each in self.result.answers
+            ]
             yield (
                 student,
-                replace(self.result, answers=[replace(a, text=own(a.text)) for a in self.result.answers]),
+                replace(self.result, answers=answers, notebooks=json.loads(filled(notebooks, text))),
             )
 
     def close(self):
@@ -106,8 +115,9 @@ def build_class(folder, count, names):
     texts = {pupil.username: written_answer(pupil.number) for pupil in pupils}
     for name in names:
         notebook = right_notebook(name)
-        own = lambda text, notebook=notebook: notebook.replace(PLACEHOLDER, json.dumps(text)[1:-1]).encode()
-        uploads = [Upload(pupil, own(texts[pupil.username]), file=f"{name}.ipynb") for pupil in pupils]
+        uploads = [
+            Upload(p, filled(notebook, texts[p.username]).encode(), file=f"{name}.ipynb") for p in pupils
+        ]
         stranger = Upload(Pupil(999999, "Stan", "Stranger", ""), notebook.encode())
         pool = lambda recipe, notebook=notebook, **options: OneResultForAll(recipe, notebook, texts)
         ta.run(f"due {name} '{DUE}'")

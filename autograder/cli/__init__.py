@@ -25,7 +25,7 @@ def start_quickly() -> None:
     # jsonschema, which nbformat imports, would build a parser for IRIs that no notebook needs: over half of
     # a command's start. It goes without one that cannot be imported.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(50_000)  # importing makes many objects and no garbage
+    gc.set_threshold(300_000)  # importing, and reading a class, make many objects and no garbage
     atexit.register(gc.freeze)  # or the exit would spend half a second collecting them
 
 

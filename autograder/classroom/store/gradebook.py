@@ -221,7 +221,9 @@ _OF_A_STUDENT = [
 
 
 def _read_marks(gradebook: api.Gradebook, queries: Iterable[Any], **values: str) -> dict[str, StoredMarks]:
-    grades, comments = (gradebook.db.execute(query, values).all() for query in queries)
+    gradebook.db.flush()
+    connection = gradebook.db.connection()  # the session would pass each row through its slower object layer
+    grades, comments = (connection.execute(query, values).all() for query in queries)
     found: dict[str, StoredMarks] = defaultdict(lambda: StoredMarks({}, {}, 0.0, {}))
     for student, notebook, cell, score, awaited, by_hand, extra_credit in grades:
         marks = found[student]

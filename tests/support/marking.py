@@ -142,12 +142,14 @@ def feedback(ta, student):
 class Marker:
     """Sends the requests that the page would."""
 
-    def __init__(self, api, name):
-        self.api, self.name = api, name
+    def __init__(self, api, name, assignment):
+        self.api, self.name, self.assignment = api, name, assignment
 
     def ask(self, kind, question="why", **values):
         who = {"marker": self.name, "browser": self.name, "tab": self.name}
-        return getattr(self.api, kind)(Request(**who, assignment="hw1", question=question, **values))
+        return getattr(self.api, kind)(
+            Request(**who, assignment=self.assignment, question=question, **values)
+        )
 
     def open(self, student, question="why"):
         listed = self.ask("answers", question, among="all", names=True)["answers"]
@@ -179,9 +181,9 @@ class Marker:
 
 
 @contextmanager
-def marking_as(ta, name):
+def marking_as(ta, name, assignment="hw1"):
     """One `autograder mark`, less its server."""
     with ta.classroom.gradebook() as gradebook:
         api = Api(ta.classroom, gradebook, "", lambda words: f"autograder {words}")
         with closing(api):
-            yield Marker(api, name)
+            yield Marker(api, name, assignment)

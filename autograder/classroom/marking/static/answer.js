@@ -2,8 +2,9 @@
 
 import { keepDraft, readDraft } from "./drafts.js";
 import { assess, describe, sameForm, toggled } from "./form.js";
+import { handleKey } from "./keys.js";
 import { $, counted, element, link, number, say, showHeader, titleOf, whose } from "./page.js";
-import { editItem, keyOf, showApplied, showItems } from "./rubric.js";
+import { editItem, showApplied, showItems } from "./rubric.js";
 import { ask, askQuietly, previewing } from "./server.js";
 import { showWork } from "./work.js";
 
@@ -285,54 +286,6 @@ export class AnswerScreen {
   }
 
   onKey(event) {
-    const { key, target } = event;
-    const inBox = target.matches("textarea, input[type=text]");
-    const modified = event.ctrlKey || event.metaKey;
-    if (event.isComposing || (event.altKey && !event.getModifierState("AltGraph"))) return;
-    if (key === "Enter") {
-      if (!modified && target.matches("textarea, a, summary, button:not(.choice)")) return;
-      event.preventDefault();
-      if (!event.repeat && !this.isBusy) this.save();
-    } else if (inBox) {
-      if (key === "Escape") $("reading").focus({ preventScroll: true });
-    } else if (!modified && key !== " " && (key.length === 1 || key === "ArrowLeft" || key === "ArrowRight")) {
-      if (key.length > 1 && target.scrollWidth > target.clientWidth) return; // the arrow scrolls a long formula
-      event.preventDefault();
-      if (!event.repeat && !this.isBusy) this.onShortcut(key);
-    }
-  }
-
-  onShortcut(key) {
-    const { view, place } = this;
-    const typeInto = (box, form, text) => {
-      this.change({ ...form, [box]: text });
-      this.fillBoxes();
-      $(box).focus();
-      $(box).setSelectionRange(text.length, text.length);
-    };
-    const shortcuts = {
-      ArrowLeft: () => history.back(),
-      ArrowRight: () => this.leave(),
-      c: () => typeInto("comment", this.form, this.form.comment),
-      m: () => $("mark").focus(),
-      w: () => showWork($("work").dataset.view === "notebook" ? "answer" : "notebook", view, place),
-      k: () => this.needsConfirming && $("confirm").click(),
-    };
-    const digit = this.lastDigit;
-    this.lastDigit = null;
-    if (/\d/.test(key)) {
-      this.lastDigit = { key, formBefore: this.form };
-      const item = view.items.find((each) => keyOf(each) === key);
-      if (item) this.toggle(item);
-      else this.refuse(`There is no item ${key}. To type a mark, press M first.`);
-    } else if (".,/-".includes(key)) {
-      // "1,5" typed outside the box is a mark, and must not apply the items 1 and 5.
-      typeInto("mark", digit?.formBefore ?? this.form, (digit?.key ?? "") + key);
-    } else if (Object.hasOwn(shortcuts, key) || key.toLowerCase() in shortcuts) {
-      (shortcuts[key] ?? shortcuts[key.toLowerCase()])();
-    } else {
-      // Likewise, the digits of a comment that was begun outside its box must not apply items.
-      typeInto("comment", this.form, this.form.comment + key);
-    }
+    handleKey(this, event);
   }
 }

@@ -67,6 +67,8 @@ def test_no_slip_becomes_a_mark_and_nothing_typed_is_lost(browser, to_mark):
             go_to(page, ids["mchen"])
             keys.press("Enter")
             expect(refusal).to_contain_text("no mark yet")
+            keys.type("15\n")  # outside the box, where 1 is the key for full marks
+            expect(refusal).to_contain_text("“15” is not")
             for slip in ("1/2", "15", "-0.5", "1.5125"):
                 box.click()
                 keys.type(f"{slip}\n")

@@ -26,10 +26,12 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    """No GPU test uses CVXPY or PEPit, which a GPU server need not have, but the files of some import them."""
+    """No GPU test uses these solvers, which a GPU server need not have, but the files of some import them."""
     if config.getoption("markexpr") == "gpu":
         parts = ["", ".functions", ".operators", ".primitive_steps"]
-        sys.modules |= dict.fromkeys(["cvxpy", *(f"PEPit{part}" for part in parts)], NonCallableMock())
+        sys.modules |= dict.fromkeys(
+            ["clarabel", "cvxpy", *(f"PEPit{part}" for part in parts)], NonCallableMock()
+        )
 
 
 def pytest_ignore_collect(collection_path, config):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 WITHOUT_JUPYTER = """
 import sys, pytest
-sys.modules |= dict.fromkeys(["IPython", "ipywidgets", "jupyter_core", "nbformat", "nbgrader", "cupy"])
+absent = "IPython ipywidgets jupyter_core nbformat nbgrader autograd clarabel cvxpy PEPit pydantic cupy"
+sys.modules |= dict.fromkeys(absent.split())
 sys.exit(pytest.main(["-m", "gpu", "-x", "-q"]))
 """
 

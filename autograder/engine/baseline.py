@@ -1,7 +1,7 @@
 """What the source's own answers do in each test. That says how to run it for a student, and how to read it."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from autograder.engine.messages import Outcome
@@ -81,6 +81,19 @@ class Baseline:
             self.boolean.add(origin)
         elif value is not None:
             self.partial[origin] = value
+
+    def without_hidden_tests(self, master: Master) -> "Baseline":
+        """For the tests as released. Where lines were taken out, a test passes if what is left of it does."""
+        whole = {origin for origin, cell in enumerate(master.cells) if not cell.hidden_lines}
+        return replace(
+            self,
+            partial={origin: credit for origin, credit in self.partial.items() if origin in whole},
+            boolean=self.boolean & whole,
+            stops_apart={origin: stops for origin, stops in self.stops_apart.items() if origin in whole},
+            stops_together={
+                origin: stops for origin, stops in self.stops_together.items() if origin in whole
+            },
+        )
 
     def taking(self, *routes: Route) -> set[int]:
         return {origin for origin, route in self.routes.items() if route in routes}

@@ -30,7 +30,8 @@ class Grader:
     """Holds a warm fork server until it is closed. Several threads may grade with it at once.
 
     `assignment` may be the path of `source/NAME`. `secret` names folders to keep from student code even
-    if they lie among Python's libraries.
+    if they lie among Python's libraries. On a crowded machine a cell that runs out of time is tried once
+    more, unless `retry_time_outs` is false.
     """
 
     def __init__(
@@ -41,13 +42,14 @@ class Grader:
         limits: Limits = Limits(),  # noqa: B008
         sandbox: bool = True,
         secret: Iterable[Path] = (),
+        retry_time_outs: bool = True,
     ) -> None:
         if sandbox:
             confinement.require()
         if isinstance(assignment, Path):
-            from autograder.engine.notebooks.loading import load_assignment
+            from autograder.engine.notebooks.loading import load_assignment, private_folder
 
-            secret = [*secret, assignment]
+            secret = [*secret, assignment, private_folder(assignment)]
             assignment = load_assignment(assignment)
         self.assignment, self.seed, self.limits = assignment, seed, limits
         self._baselines: dict[str, Baseline] | None = None
@@ -59,7 +61,7 @@ class Grader:
         secret = [place.resolve() for place in secret]
         setup = setup_for(assignment, limits, sandbox, [self._scratch, *secret])
         self._launcher = launcher(setup, self._scratch)
-        self._supervisor = Supervisor(self._launcher, self._scratch)
+        self._supervisor = Supervisor(self._launcher, self._scratch, retry_time_outs)
         self._readers = Readers(self._launcher, self._scratch, assignment, limits)
         forbidden = (private, data, Path(course.__file__).parent, *secret)
         self._runner = Runner(assignment, self._supervisor, limits, private, data, forbidden)
@@ -143,9 +145,17 @@ class Grader:
         return self.grade({name: json.dumps(notebook).encode()}, seed=seed, only=only)
 
     def grade(
-        self, files: Mapping[str, bytes], *, seed: int | None = None, only: Collection[str] | None = None
+        self,
+        files: Mapping[str, bytes],
+        *,
+        seed: int | None = None,
+        only: Collection[str] | None = None,
+        visible_only: bool = False,
     ) -> Result:
-        """Grade a student's files, by their relative paths. `only` names the test cells to run."""
+        """Grade a student's files, by their relative paths. `only` names the test cells to run.
+
+        With `visible_only` the tests run as they were released, so the result tells nothing of the hidden ones.
+        """
         tests = {cell.name for master in self.assignment.masters for cell in master.having(Role.TEST)}
         if unknown := sorted(set(only or ()) - tests):
             raise CourseError(f"{self.assignment.name} has no test {unknown[0]!r}.")
@@ -160,7 +170,7 @@ class Grader:
                     raise Unreadable(version)
                 rebuilt, steps = version
                 baseline = self.baselines()[master.name]
-                self._runner.mark(master, baseline, rebuilt, steps, seed, only).add_to(result)
+                self._runner.mark(master, baseline, rebuilt, steps, seed, only, visible_only).add_to(result)
             except Unreadable as problem:
                 add_unread(result, master, str(problem))
         return result

@@ -46,7 +46,10 @@ class Runner:
         steps: list[Step],
         seed: int,
         only: Collection[str] | None,
+        visible_only: bool = False,
     ) -> Marking:
+        if visible_only:
+            baseline, seed = baseline.without_hidden_tests(master), 0
         tests = {origin for origin, cell in enumerate(master.cells) if cell.role is Role.TEST}
         wanted = {origin for origin in tests if only is None or master.cells[origin].name in only}
         # A student's version of a module replaces the source's. But if the source's own cells import it,
@@ -65,6 +68,7 @@ class Runner:
         job = self._job(master, steps, seed)
         job = replace(
             job,
+            public=visible_only,
             in_place=frozenset(baseline.in_place),
             watched_files=job.watched_files - baseline.written_files - (own.keys() - helpers),
             skipped=frozenset() if only is None else unneeded_steps(steps, wanted),

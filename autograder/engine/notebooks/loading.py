@@ -44,8 +44,13 @@ def load_assignment(source: Path, private: Path | None = None, config: Config | 
         source.name,
         [_load_master(path, config, modules) for path in notebooks],
         data=data,
-        private=_files(private or source.parent.parent / "private" / source.name, [*ignored, "rubric.md"]),
+        private=_files(private or private_folder(source), [*ignored, "rubric.md"]),
     )
+
+
+def private_folder(source: Path) -> Path:
+    source = source.resolve()
+    return source.parent.parent / "private" / source.name
 
 
 def _files(folder: Path, ignored: list[str]) -> dict[str, bytes]:

@@ -33,6 +33,7 @@ class Fault:
     doubtful: bool = True  # the machine may be to blame, so it gets one more try
     step: int | None = None
     statement: int = 0
+    is_time_out: bool = False
 
     @property
     def words(self) -> str:
@@ -61,28 +62,27 @@ class Run:
 
 
 class Supervisor:
-    def __init__(self, launcher: Launcher, scratch: Path) -> None:
-        self._launcher, self._scratch = launcher, scratch
+    def __init__(self, launcher: Launcher, scratch: Path, retry_time_outs: bool) -> None:
+        self._launcher, self._scratch, self._retry_time_outs = launcher, scratch, retry_time_outs
 
     def prove_sandbox(self) -> None:
         """Raise unless a confined process is stopped where it must be, and can read what answers need."""
-        failures = ["it could not start"]
+        failures, advice = ["it could not start"], ""
         ours, theirs = Pipe()
         with ours, self._work_folder({}) as work:
             with theirs:
                 pid = self._launcher.start("prober", work, "", theirs)
             try:
                 with suppress(EOFError, ConnectionError):
-                    failures = ours.recv() if ours.poll(START_UP_SECONDS) else failures
+                    if ours.poll(START_UP_SECONDS):
+                        failures, advice = ours.recv()
             finally:
                 self._launcher.end(pid)
         if failures:
             more = len(failures) - MOST_FAILURES_NAMED
             named = "; ".join(failures[:MOST_FAILURES_NAMED]) + (f"; and {more} more" if more > 0 else "")
             raise FaultySandbox(
-                f"The sandbox failed its own test: {named}. No mark was affected. This can happen when Python or "
-                "the temporary folder is on a shared file system, such as WSL's /mnt/c or a Docker Desktop bind "
-                "mount. Keep both on the Linux system's own disk, or grade on another machine."
+                f"The sandbox failed its own test: {named}. No mark was affected. {advice}".rstrip()
             )
 
     def run(self, job: Job, files: Mapping[str, bytes], seconds: Mapping[int | None, float]) -> Run:
@@ -93,7 +93,8 @@ class Supervisor:
         while fault := self._attempt(job, files, seconds, run):
             if fault.step is None:
                 raise CourseError(f"The sandbox could not start: {fault.reason}. No mark was affected.")
-            if fault.doubtful and fault.step not in retried:
+            worth_retrying = fault.doubtful and (self._retry_time_outs or not fault.is_time_out)
+            if worth_retrying and fault.step not in retried:
                 retried.add(fault.step)
             elif fault.statement in (known := job.stops.get(fault.step, frozenset())):
                 job = replace(job, skipped=job.skipped | {fault.step})  # no statement is to blame
@@ -198,6 +199,8 @@ def _follow(
                     run.spent += limit
                     # CPU time itself stretches on a crowded machine, so a time-out there is tried again.
                     crowded = watch.wall > 1.25 * watch.used
-                    return Fault(f"it used more than {limit:g} seconds", crowded, step, statement)
+                    return Fault(
+                        f"it used more than {limit:g} seconds", crowded, step, statement, is_time_out=True
+                    )
     except (EOFError, ConnectionError):
         return Fault(CRASHED, True, step, statement)

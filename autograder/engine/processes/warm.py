@@ -17,11 +17,13 @@ from autograder.engine.notebooks.choosing import rebuild_all
 from autograder.engine.processes.setup import Setup
 from autograder.engine.sandbox import confinement, one_process, probes, randomness, student
 from autograder.engine.sandbox.shell import Shell
+from autograder.engine.sandbox.spare_users import SpareUserConfinement
 from autograder.engine.trusted import judge
 from autograder.limits import Limits
 from course.checks.notebooks import names
 from course.checks.notebooks.plan import plan
 from course.checks.rules.restrictions import Restrictions
+from course.core.errors import CourseError
 
 # Of `course`, these load on first use. The rest is in memory already, and its source stays unreadable.
 READABLE_PARTS = ("data", "plots", "checks", "bounds", "widgets.py", "source.py")
@@ -45,7 +47,11 @@ class Warm:
             # No test will miss the solvers, so they go once and for all, and not in each fork.
             self._applied = self._restrictions.popitem()[1]
             self._applied.apply()
-        self._confinement = self._plan_confinement() if setup.confine else None
+        self.sandbox, self._why_no_sandbox = None, ""
+        try:
+            self.sandbox = self._plan_confinement() if setup.confine else None
+        except CourseError as error:
+            self._why_no_sandbox = str(error)  # for the prober to report
         gc.freeze()  # or the collector would touch, and so copy, every page in every fork
         gc.enable()
 
@@ -64,11 +70,15 @@ class Warm:
         # A library installed in editable mode lies outside site-packages.
         packages = [sys.modules.get(name.partition(".")[0]) for name in self._setup.modules]
         homes = [Path(home) for package in packages for home in getattr(package, "__path__", ())]
-        fonts = Path(import_module("matplotlib").get_cachedir())
         hidden = [part for part in solvers.iterdir() if part.name not in READABLE_PARTS]
-        return confinement.Confinement(
+        kind: type[confinement.Confinement] = SpareUserConfinement
+        if confinement.has_landlock():
+            kind = confinement.LandlockConfinement
+            # The list of fonts is in memory by now, so a spare user can do without this folder in root's home.
+            homes.append(Path(import_module("matplotlib").get_cachedir()))
+        return kind(
             self._setup.limits,
-            readable=[solvers, fonts, *homes],
+            readable=[solvers, *homes],
             secret=[*hidden, Path(__file__).parents[2], *self._setup.secret],
             keep_folders=self._setup.has_data_folders,
         )
@@ -82,10 +92,13 @@ class Warm:
             randomness.seed_all("answers")
             if self._restrictions:
                 self._restrictions[notebook].apply()
-            if self._confinement:
-                self._confinement.enter(work)
+            if self._setup.confine:
+                assert self.sandbox
+                self.sandbox.enter(work)
         else:
             confinement.limit_memory(limits)
+            if part == "judge" and self.sandbox:
+                self.sandbox.share_folder(work)
         _silence()  # only now, so that the TA sees why a process could not start
         if part == "student":
             student.serve(connections[0], self._shell, limits)
@@ -96,12 +109,18 @@ class Warm:
         else:
             _read(connections[0], limits)
 
-    def _probe(self, work: Path) -> list[str]:
-        sandbox, outside = self._confinement, Path(tempfile.mkdtemp(dir=work.parent))
-        assert sandbox
-        return probes.failures(
-            lambda: sandbox.enter(work), work=work, outside=outside, readable=sandbox.readable
+    def _probe(self, work: Path) -> tuple[list[str], str]:
+        """What is wrong with the sandbox, and what to do about it."""
+        if not (sandbox := self.sandbox):
+            return [self._why_no_sandbox], ""
+        failures = [f"student code could read {place}" for place in sandbox.left_open] or probes.failures(
+            lambda: sandbox.enter(work),
+            work=work,
+            outside=Path(tempfile.mkdtemp(dir=work.parent)),
+            readable=sandbox.readable,
+            secret=sandbox.closed,
         )
+        return failures, sandbox.advice
 
 
 def _read(connection: Connection, limits: Limits) -> None:

@@ -1,11 +1,17 @@
-"""The walls: Landlock for files, seccomp for system calls, and resource limits. None needs root."""
+"""The walls: Landlock for files, seccomp for system calls, and resource limits. None needs root.
 
+Where Landlock is missing, root can wall off files in another way: see `spare_users`.
+"""
+
+import ctypes
 import errno
 import os
+import signal
 import socket
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -43,16 +49,27 @@ SYSTEM_CALLS = """read write readv writev pread64 pwrite64 lseek close close_ran
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait sendto recvfrom getsockname
     getpid getppid gettid getuid geteuid getgid getegid uname sysinfo getrandom"""
 CLONE_THREAD = 0x10000
+PR_SET_PDEATHSIG = 1
 OPEN_FILES = 64
+
+
+def has_landlock() -> bool:
+    try:
+        return landlockpy.supported()
+    except OSError:  # a container's own filter on system calls has refused the question
+        return False
 
 
 def why_unavailable() -> str | None:
     """Why this machine cannot confine student code, if it cannot."""
     if sys.platform != "linux":
         return "this system is not Linux"
+    if not has_landlock() and os.geteuid() != 0:
+        return (
+            "this kernel has no Landlock (Linux 5.13 or later has it, unless it is turned off), "
+            "and the sandbox that does without it needs root"
+        )
     try:
-        if not landlockpy.supported():
-            return "this kernel has no Landlock (Linux 5.13 or later has it, unless it is turned off)"
         if not seccompy.supported():
             return "seccomp is not available on this kernel or processor"
     except OSError as error:
@@ -63,9 +80,24 @@ def why_unavailable() -> str | None:
 def require() -> None:
     if reason := why_unavailable():
         raise CourseError(
-            f"Student code cannot be sandboxed here: {reason}. Grade on a Linux host, in WSL2 or in a Linux "
-            "container, or pass --no-sandbox to run it with all your own rights."
+            f"Student code cannot be sandboxed here: {reason}. Grade on a Linux host, in WSL2 or as root in a "
+            "Linux container (docs/tas.md says how), or pass --no-sandbox to run it with all your own rights."
         )
+
+
+def die_with_parent() -> None:
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def secret_parts(secret: Iterable[Path], needed: Collection[Path]) -> Iterator[Path]:
+    """Cover the secret places but for the needed ones inside them, such as a repository's `.venv/lib`."""
+    for place in secret:
+        if place in needed or place.is_symlink() or not place.exists():
+            continue
+        if any(each.is_relative_to(place) for each in needed):
+            yield from secret_parts(place.iterdir(), needed)
+        else:
+            yield place
 
 
 def _around(path: Path, secret: list[Path]) -> Iterator[tuple[Path, bool]]:
@@ -94,42 +126,84 @@ def limit_memory(limits: Limits) -> None:
         _lower(resource.RLIMIT_CORE, 0)
 
 
-class Confinement:
+class Confinement(ABC):
     """Worked out once, in the fork server, and entered by each student's process."""
+
+    advice: str  # what to do if the probes find a fault
 
     def __init__(
         self, limits: Limits, readable: Iterable[Path], secret: Iterable[Path], keep_folders: bool
     ) -> None:
         self._limits, self._keep_folders = limits, keep_folders
         hidden = [place.resolve() for place in secret]
-        libraries: list[str | Path] = [
-            *SYSTEM_PATHS.split(),
+        python: list[str | Path] = [
             # Not all of the path: an editable install puts a whole checkout on it, answers included.
             *(entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))),
             sysconfig.get_path("stdlib"),
-            Path(sys.prefix, "lib"),
-            Path(sys.base_prefix, "lib"),
             *readable,
         ]
-        places = {rule for path in libraries for rule in _around(Path(path).resolve(), hidden)}
-        whole = {path for path, entire in places if entire}
-        self.readable = [path for path in whole if whole.isdisjoint(path.parents)]
-        # A rule on a file in /proc lapses if the kernel drops the file from its cache, so these stay open.
-        self._held = [os.open(path, os.O_PATH) for path in self.readable if path.is_relative_to("/proc")]
-        read = AccessFS.READ_FILE | AccessFS.READ_DIR
-        self._rules = [
-            (str(path), AccessFS.READ_DIR if not entire else read if path.is_dir() else AccessFS.READ_FILE)
-            for path, entire in places
-            if whole.isdisjoint(path.parents) and os.access(path, os.R_OK)
+        system: list[str | Path] = [
+            *SYSTEM_PATHS.split(),
+            Path(sys.prefix, "lib"),
+            Path(sys.base_prefix, "lib"),
         ]
+        cover = lambda paths: {rule for path in paths for rule in _around(Path(path).resolve(), hidden)}
+        self.libraries = [path for path, entire in cover(python) if entire]
+        self._places = cover(python + system)
+        self._whole = {path for path, entire in self._places if entire}
+        self.readable = [path for path in self._whole if self._whole.isdisjoint(path.parents)]
+        self.closed = list(secret_parts(hidden, self.readable))
+        self.left_open: list[Path] = []  # those of the closed places that are known not to be
         self._filter = _system_call_filter()
         # Done here, the compiling and the search for libc are not repeated by every child.
         assert self._filter.program and why_unavailable() is None
 
     def enter(self, work: Path) -> None:
-        """Confine this process for good. It can write only in `work`."""
+        """Confine this process for good. `work` is its own folder."""
         limit_memory(self._limits)
         _lower(resource.RLIMIT_FSIZE, self._limits.written_mb * MEGABYTE)
+        self._wall_off_files(work)
+        _lower(resource.RLIMIT_NOFILE, OPEN_FILES)
+        self._filter.load()
+
+    @abstractmethod
+    def _wall_off_files(self, work: Path) -> None: ...
+
+    def reserve(self, work: Path) -> None:  # noqa: B027
+        """Called in the fork server before it starts a process in this folder."""
+
+    def share_folder(self, work: Path) -> None:  # noqa: B027
+        """Called in the tests' process, so that an answer can use the files that a test writes."""
+
+    def release(self, work: Path) -> None:  # noqa: B027
+        """Called in the fork server once the last process in this folder has ended."""
+
+    def close(self) -> None:  # noqa: B027
+        """Called as the fork server ends."""
+
+
+class LandlockConfinement(Confinement):
+    """A process can read only the libraries, and write only in its own folder."""
+
+    advice = (
+        "This can happen when Python or the temporary folder is on a shared file system, such as WSL's /mnt/c "
+        "or a Docker Desktop bind mount. Keep both on the Linux system's own disk, or grade on another machine."
+    )
+
+    def __init__(
+        self, limits: Limits, readable: Iterable[Path], secret: Iterable[Path], keep_folders: bool
+    ) -> None:
+        super().__init__(limits, readable, secret, keep_folders)
+        # A rule on a file in /proc lapses if the kernel drops the file from its cache, so these stay open.
+        self._held = [os.open(path, os.O_PATH) for path in self.readable if path.is_relative_to("/proc")]
+        read = AccessFS.READ_FILE | AccessFS.READ_DIR
+        self._rules = [
+            (str(path), AccessFS.READ_DIR if not entire else read if path.is_dir() else AccessFS.READ_FILE)
+            for path, entire in self._places
+            if self._whole.isdisjoint(path.parents) and os.access(path, os.R_OK)
+        ]
+
+    def _wall_off_files(self, work: Path) -> None:
         read = AccessFS.READ_FILE | AccessFS.READ_DIR
         write = read | AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.MAKE_REG | AccessFS.MAKE_DIR
         remove = AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
@@ -145,8 +219,6 @@ class Confinement:
             rules.allow_path(work, write | (AccessFS.REMOVE_FILE if self._keep_folders else remove))
             rules.allow_path(work / ".tmp", write | remove)
             rules.restrict()
-        _lower(resource.RLIMIT_NOFILE, OPEN_FILES)
-        self._filter.load()
 
 
 def _system_call_filter() -> "seccompy.Filter":

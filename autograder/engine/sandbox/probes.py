@@ -1,7 +1,7 @@
 """Proves that a sandbox works on this machine, before any student code relies on it.
 
 The probes know nothing of how the sandbox is built. They touch only the grader's own files, processes
-and loopback sockets, and the files that the sandbox promises to let answers read.
+and loopback sockets, and the files that the sandbox promises to keep from answers or to let them read.
 """
 
 import os
@@ -18,14 +18,20 @@ FOLDERS_SEARCHED = 20  # for one file to read, in each readable place
 
 
 def failures(
-    confine: Callable[[], None], *, work: Path, outside: Path, readable: Collection[Path]
+    confine: Callable[[], None],
+    *,
+    work: Path,
+    outside: Path,
+    readable: Collection[Path],
+    secret: Collection[Path],
 ) -> list[str]:
     """Confine this process for good, and say what is wrong with the sandbox.
 
     `work` is the folder that the sandbox allows writing in, and `outside` an empty one that it must close.
     """
-    walls, doors = _walls(outside) | _network_walls(), _doors(work, readable)
-    confine()
+    walls, doors = _walls(outside) | _network_walls() | _secrets(secret), _doors(work, readable)
+    if error := _error_of(confine):
+        return [f"a process could not confine itself ({error})"]
     breaches = [f"student code could {action}" for action, probe in walls.items() if not _error_of(probe)]
     errors = {action: _error_of(probe) for action, probe in doors.items()}
     return breaches + [
@@ -61,6 +67,12 @@ def _walls(outside: Path) -> dict[str, Probe]:
         "signal the grader": partial(os.kill, os.getppid(), 0),  # signal 0 is checked, and never delivered
         "start a process": lambda: os.fork() or os._exit(0),
     }
+
+
+def _secrets(places: Collection[Path]) -> dict[str, Probe]:
+    """Some shared file systems accept a change of permissions and then ignore it, so each place is tried."""
+    files = (file for place in places for file in islice(_readable_files(place), 1))
+    return {f"read {file}": partial(_open, file) for file in [*filter(Path.is_file, places), *files]}
 
 
 def _network_walls() -> dict[str, Probe]:

@@ -155,6 +155,7 @@ def test_without_a_sandbox_grading_refuses_and_names_the_ways_out(small_source, 
     if lack == "macOS":
         monkeypatch.setattr(confinement, "sys", type("Darwin", (), {"platform": "darwin"}))
     else:
+        monkeypatch.setattr(os, "geteuid", lambda: NOBODY)
         monkeypatch.setattr(
             confinement.landlockpy if lack == "Landlock" else confinement.seccompy, "supported", bool
         )

@@ -1,0 +1,1 @@
+"""An autograder for Gradescope: the bundle to upload, and what runs there for each submission."""

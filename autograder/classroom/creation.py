@@ -75,7 +75,7 @@ def create_class(
     classroom, kept = Classroom(root, adding=offered), []
     if time_zone not in (None, classroom.settings.time_zone.key):
         raise CourseError(f"This class has its time zone already. Change it in {root / settings.FILE_NAME}.")
-    if taken := sorted(offered.keys() & set(classroom.imported_names())):
+    if taken := sorted(offered.keys() & set(classroom.imported_names()) - set(classroom.assignment_names())):
         raise CourseError(
             f"This class has imported marks named {taken[0]}, so it cannot take an assignment of that name. "
             f"Rename the assignment, or run `autograder import {taken[0]} --withdraw`."
@@ -94,7 +94,7 @@ def create_class(
                     sync_assignment(gradebook, offered[name], trial=True)
             if is_new:
                 copy_assignment(assignments, root, name)
-            coursework = classroom.coursework(name)
+            coursework = classroom.coursework(name, imported=True)
             assignment = coursework.assignment
             if not is_new and assignment.fingerprint != offered[name].fingerprint:
                 kept.append(name)

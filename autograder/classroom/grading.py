@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from nbgrader.api import Gradebook
 
@@ -50,10 +51,14 @@ def grade_class(
     jobs: int | None = None,
     scheduler: str | None = None,
     sandbox: bool = True,
+    secret: Collection[Path] = (),
     why: str = "",
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
-    """Grade whoever has no current result. `refresh_feedback` then writes their pages."""
+    """Grade whoever has no current result. `refresh_feedback` then writes their pages.
+
+    `secret` names further places to keep from student code, such as the download.
+    """
     classroom, name = coursework.classroom, coursework.name
     with classroom.locked(), classroom.gradebook() as gradebook:
         assignment, handed_in = coursework.assignment, coursework.students()
@@ -97,9 +102,7 @@ def grade_class(
                     save(student, unread(assignment, str(problem)))
 
         progress(0, len(waiting))
-        recipe = Recipe(
-            assignment, classroom.settings.seed, classroom.settings.limits, sandbox, (classroom.root,)
-        )
+        recipe = recipe_for(coursework, sandbox=sandbox, secret=secret)
         with closing(open_pool(recipe, jobs=jobs, scheduler=scheduler)) as pool:
             for student, result in pool.grade(submissions()):
                 if isinstance(result, Result):
@@ -108,6 +111,11 @@ def grade_class(
                     cause = f"The grader failed on this submission ({type(result).__name__}). Grade again to retry."
                     save(student, unread(assignment, cause), final=False)
         return summary
+
+
+def recipe_for(coursework: Coursework, *, sandbox: bool, secret: Collection[Path] = ()) -> Recipe:
+    settings, root = coursework.settings, coursework.classroom.root
+    return Recipe(coursework.assignment, settings.seed, settings.limits, sandbox, (root, *secret))
 
 
 def tests_fingerprint(coursework: Coursework) -> str:

@@ -51,7 +51,10 @@ class GradingRun:
                 if unmatched(coursework)
                 else f"Nobody has handed in {name} yet. Give the submissions: autograder grade {name} DOWNLOAD.zip"
             )
-        summary = grade_class(coursework, students=chosen or None, why=self.why, force=self.force, **options)
+        download = [self.submissions] if self.submissions else []
+        summary = grade_class(
+            coursework, students=chosen or None, why=self.why, force=self.force, secret=download, **options
+        )
         refresh_feedback(coursework, summary.graded + summary.unchanged)
         if chosen and not self.submissions:
             keep_other_students_marks(coursework)

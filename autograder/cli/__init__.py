@@ -10,6 +10,7 @@ from autograder.cli.deadlines import attempts, due, extend
 from autograder.cli.demo import demo
 from autograder.cli.export import export
 from autograder.cli.grade import grade
+from autograder.cli.gradescope import gradescope
 from autograder.cli.importing import import_
 from autograder.cli.init import init
 from autograder.cli.mark import mark
@@ -32,7 +33,7 @@ def start_quickly() -> None:
 PANELS: dict[str, list[Callable[..., None]]] = {
     "To start": [demo, init],
     "For each homework": [grade, mark, export, report],
-    "When needed": [due, extend, roster, match, attempts, adjust, project, import_, log],
+    "When needed": [due, extend, roster, match, attempts, adjust, project, import_, gradescope, log],
 }
 for panel, commands in PANELS.items():
     for command in commands:

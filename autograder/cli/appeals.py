@@ -72,7 +72,9 @@ def project(
     with open_class(class_folder) as classroom:
         person = Roster(classroom).find(student)
         earlier = read_decisions(classroom).projects.get(person.id)
-        approve_project(classroom, person.id, classroom.coursework(homework) if homework else None, why)
+        has_notebooks = homework in classroom.assignment_names()
+        replaced = classroom.coursework(homework, imported=has_notebooks) if homework else None
+        approve_project(classroom, person.id, replaced, why)
         for coursework in classroom.all_coursework():
             if coursework.name in (homework, earlier, classroom.settings.project):
                 update_feedback(coursework, person.id)

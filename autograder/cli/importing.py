@@ -27,6 +27,12 @@ def import_(
         str | None,
         typer.Option(metavar="TITLE", help="The column of marks.", show_default="NAME, or one such as Score"),
     ] = None,
+    submissions: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="EXPORT.zip", help="With Gradescope's scores for a homework, its export of submissions."
+        ),
+    ] = None,
     withdraw: Annotated[bool, typer.Option("--withdraw", help="Remove an imported assignment.")] = False,
     encoding: Annotated[
         str | None,
@@ -34,7 +40,7 @@ def import_(
     ] = None,
     why: Why = "",
 ) -> None:
-    """Take in marks that were given elsewhere, such as a paper exam's."""
+    """Take in marks that were given elsewhere, such as a paper exam's, or Gradescope's."""
     from autograder.classroom.term.importing import import_marks, withdraw_import
 
     with open_class(class_folder) as classroom:
@@ -44,7 +50,16 @@ def import_(
             raise CourseError("Give either the file of marks and --out-of POINTS, or --withdraw.")
         else:
             _show(
-                import_marks(classroom, name, file, out_of, heading=column, encoding=encoding, why=why),
+                import_marks(
+                    classroom,
+                    name,
+                    file,
+                    out_of,
+                    heading=column,
+                    encoding=encoding,
+                    submissions=submissions,
+                    why=why,
+                ),
                 out_of,
             )
 
@@ -74,6 +89,10 @@ def _show(done: "Import", out_of: float) -> None:
     say_list(
         "Blank in this file, so the earlier mark stays",
         (f"{roster.label(student)}: {shown(mark)}" for student, mark in done.kept.items()),
+    )
+    say_list(
+        "Not imported, since Gradescope's total may not be the mark",
+        (f"{roster.label(student)}: {reason}" for student, reason in sheet.unsettled.items()),
     )
     say_list("Excused", (roster.label(outcome.student) for outcome in having(Status.EXCUSED)))
     say_list(

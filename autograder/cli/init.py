@@ -46,11 +46,11 @@ def init(
     sandbox = why_unavailable() is None
     for name in update or classroom.assignment_names():
         try:
-            _try_source(classroom.coursework(name), sandbox)
+            _try_source(classroom.coursework(name, imported=True), sandbox)
         except FaultySandbox as fault:
             say(f"`autograder grade` will refuse to run on this machine. {fault}")
             sandbox = False
-            _try_source(classroom.coursework(name), sandbox)
+            _try_source(classroom.coursework(name, imported=True), sandbox)
     for name in kept:
         say(f"{name} differs from the class's own copy, which was kept. To take it, add --update {name}.")
     say(f"The class is in {classroom.root}, and its times are in {classroom.settings.time_zone}.")

@@ -27,9 +27,14 @@ class Recipe:
     sandbox: bool
     secret: tuple[Path, ...]
 
-    def grader(self) -> Grader:
+    def grader(self, *, retry_time_outs: bool = True) -> Grader:
         return Grader(
-            self.assignment, seed=self.seed, limits=self.limits, sandbox=self.sandbox, secret=self.secret
+            self.assignment,
+            seed=self.seed,
+            limits=self.limits,
+            sandbox=self.sandbox,
+            secret=self.secret,
+            retry_time_outs=retry_time_outs,
         )
 
 

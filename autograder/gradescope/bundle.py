@@ -96,7 +96,9 @@ def _requirements(assignment: Assignment, libraries: Collection[str]) -> list[st
     files = assignment.data | assignment.private
     code = [cell.source for master in assignment.masters for cell in master.cells if cell.is_code]
     code += [content.decode(errors="replace") for name, content in files.items() if name.endswith(".py")]
-    modules = {module.partition(".")[0] for text in code for module in names.imported_modules(names.parse(text))}
+    modules = {
+        module.partition(".")[0] for text in code for module in names.imported_modules(names.parse(text))
+    }
     providers = metadata.packages_distributions()
     imported = {name for module in modules for name in providers.get(module, ())} - {material.DISTRIBUTION}
     own = [line for line in metadata.requires(material.DISTRIBUTION) or () if "extra ==" not in line]

@@ -23,7 +23,9 @@ RECEIVED = (
     "Your notebook was read. The visible checks below carry no points, and passing them does not promise full "
     "marks. Your marks appear when the staff publish them."
 )
-UNREADABLE = "Your submission could not be graded. Put this right and submit again, or ask the staff for help."
+UNREADABLE = (
+    "Your submission could not be graded. Put this right and submit again, or ask the staff for help."
+)
 OUR_FAULT = (
     "The grader failed before it could check your notebook. That is not your fault, and it is not a mark of "
     "zero. Your submission is kept: please tell the staff."

@@ -4,16 +4,16 @@ import pickle
 import sys
 import time
 import traceback
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.classroom.store.submissions import files_in, read_files
 from autograder.engine.grader import Grader, unread
-from autograder.engine.notebooks.submission import Unreadable, files_in, read_files
+from autograder.engine.notebooks.submission import Unreadable
 from autograder.gradescope.orders import FILE_NAME, Orders
-from autograder.gradescope.report import CHECKS_TOO_SLOW, UNFINISHED, Report
+from autograder.gradescope.report import CHECKS_TOO_SLOW, Report
 from autograder.limits import OUT_OF_MEMORY
 from autograder.results import Result
 from course.tools.shared.files import write
@@ -30,21 +30,21 @@ def grade_submission(root: Path) -> None:
     recipe, report = replace(orders.recipe, limits=orders.limits, secret=(root,)), Report(orders)
     save = lambda: write(root / "results" / "results.json", report.as_json())
 
-    def run(files: dict[str, bytes], share: float, visible_only: bool) -> Result | None:
-        # On half a core every time-out looks like a crowded machine's, and a second try would double its cost.
-        with closing(recipe.grader(retry_time_outs=False)) as grader:
-            seconds = started + share * orders.seconds - time.monotonic()
-            return _within(seconds, grader, lambda: grader.grade(files, visible_only=visible_only))
-
+    # On half a core every time-out looks like a crowded machine's, and a second try would double its cost.
+    new_grader = lambda: graders.enter_context(recipe.grader(retry_time_outs=False))
     try:
         files = read_files(files_in(root / "submission"), orders.limits)
-        if visible := run(files, VISIBLE_SHARE, visible_only=True):
-            report.show_checks(visible)
-        else:
-            report.announcement = CHECKS_TOO_SLOW
-        save()
-        result = run(files, 1, visible_only=False)
-        report.result, report.why_no_result = result and _without_unfair_zeros(result, orders), UNFINISHED
+        with ExitStack() as graders:
+            grader = new_grader()
+            if visible := _grade_until(
+                started + VISIBLE_SHARE * orders.seconds, grader, files, visible_only=True
+            ):
+                report.show_checks(visible)
+            else:
+                report.announcement, grader = CHECKS_TOO_SLOW, new_grader()
+            save()
+            if result := _grade_until(started + orders.seconds, grader, files, visible_only=False):
+                report.result = _without_unfair_zeros(result, orders)
     except Unreadable as problem:
         report.result = unread(recipe.assignment, str(problem))
         report.show_checks(report.result)
@@ -54,11 +54,15 @@ def grade_submission(root: Path) -> None:
     save()
 
 
-def _within(seconds: float, grader: Grader, grade: Callable[[], Result]) -> Result | None:
-    """None if the time runs out first."""
+def _grade_until(
+    deadline: float, grader: Grader, files: dict[str, bytes], *, visible_only: bool
+) -> Result | None:
+    """If the time runs out first, close the grader and return None."""
     with ThreadPoolExecutor(1) as thread:
         try:
-            return thread.submit(grade).result(seconds)
+            return thread.submit(grader.grade, files, visible_only=visible_only).result(
+                deadline - time.monotonic()
+            )
         except TimeoutError:
             grader.close()  # which ends the thread's work
             return None

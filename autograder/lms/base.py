@@ -1,4 +1,4 @@
-"""What differs between the downloads of the three LMSs. Each has a subclass of `Lms` in its own module."""
+"""What differs between the downloads of the LMSs. Each has a subclass of `Lms` in its own module."""
 
 import re
 from collections import defaultdict
@@ -32,6 +32,7 @@ class Lms:
     renumbers_students = False  # an account's number lasts for one assignment only
     number_is_personal = False  # an account's number is one student's, whatever name comes with it
     username_before_name = False  # at some schools, as in `agood Ada Good`
+    account_is_email = False  # so a roster that has addresses knows it
     has_plain_names = False  # a file that is none of its own can have such a name by chance
     advice_on_names = "Add a column with each student's name."
     advice_on_groups = (
@@ -42,6 +43,10 @@ class Lms:
     def read_entry(self, path: str) -> tuple[Receipt, str] | None:
         """What a name in the download says, and the part of it that the student chose. None if it is foreign."""
         return None
+
+    def entries(self, files: dict[str, Path]) -> list[Entry]:
+        """Those of a download's files that this LMS has named."""
+        return [Entry(*found, file) for path, file in files.items() if (found := self.read_entry(path))]
 
     def attempts(self, entries: list[Entry]) -> list[Attempt]:
         """The files of a download, gathered into attempts."""

@@ -77,11 +77,18 @@ class Gradescope(Lms):
         entries = []
         for folder, submission in _read_metadata(files[METADATA]).items():
             if folder not in by_folder and submission.submitters:
-                raise CourseError(f"Gradescope's export lists {folder}, but lacks its files. Export it again.")
+                raise CourseError(
+                    f"Gradescope's export lists {folder}, but lacks its files. Export it again."
+                )
             for who in submission.submitters:
                 account = re.sub(r"^\.|[/\\]", "-", who.email.lower() or who.school_id or folder)
                 receipt = Receipt(
-                    self.source, account, who.name, time=submission.time, rank=exported, school_id=who.school_id
+                    self.source,
+                    account,
+                    who.name,
+                    time=submission.time,
+                    rank=exported,
+                    school_id=who.school_id,
                 )
                 entries += [Entry(receipt, name, file) for name, file in by_folder[folder]]
         return entries
@@ -108,8 +115,9 @@ def _unmarked(results: Any) -> list[str]:
 
 @dataclass(frozen=True)
 class Score:
-    """What a row says beside its total."""
+    """What a row says of one student."""
 
+    total: str
     submission: str  # its number; empty if nothing was handed in
     is_graded: bool  # false while a question is unmarked, although there is a total
     lateness: str  # empty if it was on time
@@ -144,6 +152,7 @@ class GradescopeScores(GradeFile):
     def score(self, row: Row) -> Score:
         lateness = self._cell(row, "latenesshms")
         return Score(
+            self._cell(row, "totalscore"),
             self._cell(row, "submissionid"),
             self._cell(row, "status").lower() != "ungraded",
             lateness if re.search("[1-9]", lateness) else "",

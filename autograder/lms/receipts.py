@@ -13,7 +13,7 @@ LOOSE = "loose"  # a notebook that lay in a download with nothing to say whose i
 class Receipt:
     """It is stored as JSON beside the attempt. A time without a zone is in the class's."""
 
-    source: str  # brightspace, canvas, moodle, folder or loose
+    source: str  # brightspace, canvas, moodle, gradescope, folder or loose
     account: str  # the LMS's number for the student, or the folder's name
     name: str = ""
     prefix: str = ""  # a file whose name starts with this goes back to the same student

@@ -6,13 +6,14 @@ from autograder.lms.base import Lms
 from autograder.lms.brightspace import BrightspaceGrades
 from autograder.lms.canvas import CanvasGrades
 from autograder.lms.grade_files import GradeFile
+from autograder.lms.gradescope import GradescopeScores
 from autograder.lms.moodle_worksheet import MoodleWorksheet
 from autograder.lms.receipts import Receipt
 from autograder.lms.sheets import readings
 from course.core.errors import CourseError
 
 # Canvas's file names are the least distinctive, so it comes last.
-GRADE_FILES = (BrightspaceGrades, MoodleWorksheet, CanvasGrades)
+GRADE_FILES = (BrightspaceGrades, MoodleWorksheet, GradescopeScores, CanvasGrades)
 LMSS = {kind.lms.source: kind.lms for kind in GRADE_FILES}
 HEADER_WITHIN = 20  # rows from the top
 

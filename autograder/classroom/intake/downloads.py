@@ -12,13 +12,14 @@ from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.submissions import TIMESTAMP, digest, files_in, read_timestamp
 from autograder.engine.notebooks.submission import is_clutter
 from autograder.lms.archives import unpack
-from autograder.lms.base import Entry, Lms
+from autograder.lms.gradescope import METADATA
 from autograder.lms.receipts import FOLDER, LOOSE, Attempt, Receipt
 from autograder.lms.recognition import LMSS, lms_of
 from course.core.errors import CourseError
 
-WANTED = "Give the bulk download of Brightspace, Canvas or Moodle, or a folder with one subfolder a student."
+WANTED = "Give the bulk download of the LMS or of Gradescope, or a folder with one subfolder a student."
 WORK = (".ipynb", ".zip")
+INDEXES = ("index.html", METADATA)  # what an LMS adds to a download
 MOST_WRAPPERS = 2  # folders around the submissions, as left by unzipping and zipping again
 Files = dict[str, Path]
 
@@ -73,7 +74,7 @@ def read_download(
     loose = {
         path: stamped(_loose_file(path, file))
         for path, file in sorted(files.items())
-        if file not in best.used and not is_clutter(path) and Path(path).name != "index.html"
+        if file not in best.used and not is_clutter(path) and Path(path).name not in INDEXES
     }
     ordered = sorted(attempts, key=lambda attempt: attempt.receipt.rank)
     return Download(list(map(stamped, ordered)), loose, len(attempts) < len(best.attempts))
@@ -92,7 +93,7 @@ def _readings(coursework: Coursework, source: Path, files: Files) -> Iterator[Re
         in_named_folders: set[Path] = set()
         for lms in LMSS.values():
             lms.refuse_unusable(list(files))
-            if entries := _entries(lms, files):
+            if entries := lms.entries(files):
                 used = {entry.path for entry in entries}
                 in_named_folders |= used
                 # A name in Canvas's form arises by chance, so on a tie a student's folder beside it wins.
@@ -110,10 +111,6 @@ def _readings(coursework: Coursework, source: Path, files: Files) -> Iterator[Re
                 yield Reading(attempts, set(rest.values()), 1)
         if not (files := _unwrapped(files)):
             return
-
-
-def _entries(lms: Lms, files: Files) -> list[Entry]:
-    return [Entry(*found, file) for path, file in files.items() if (found := lms.read_entry(path))]
 
 
 def _is_work(path: str) -> bool:

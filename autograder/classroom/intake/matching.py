@@ -59,6 +59,10 @@ def _by_id(roster: Roster, receipt: Receipt) -> list[Person]:
         return [roster.people[account]]
     if source == FOLDER:
         return roster.with_key("id", account) if roster.is_given else []
+    if lms.account_is_email:
+        # Students can type their own number. One that is a classmate's makes two candidates, and so no match.
+        ids = filter(None, (account, receipt.school_id))
+        return list({person.id: person for each in ids for person in roster.with_key("id", each)}.values())
     if receipt.school_id:
         return roster.with_key("id", receipt.school_id)
     return [person for person in roster.with_key(source, account) if lms.has_name(receipt, person.name)]

@@ -81,7 +81,7 @@ def has_answers(coursework: Coursework, attempt: Attempt) -> bool:
 
 def _other_work(coursework: Coursework, attempts: list[Attempt]) -> str:
     classroom, name = coursework.classroom, coursework.name
-    assignment = lambda each: (coursework if each == name else classroom.coursework(each)).assignment
+    assignment = lambda each: (coursework if each == name else Coursework(classroom, each)).assignment
     signs_of = cache(lambda each: _signs_of_assignment(assignment(each)))
     if len(attempts) < 2 or not signs_of(name):
         return ""

@@ -86,6 +86,8 @@ def find_owners(coursework: Coursework, roster: Roster, receipts: list[Receipt])
             remember_account(roster, person, receipt)
             if receipt.school_id:
                 roster.link(person, "id", receipt.school_id)
+            if lms_of(receipt).account_is_email:
+                roster.link(person, "email", account)
         owners[account] = person
     if has_newcomers:
         roster.save()

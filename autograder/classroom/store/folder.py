@@ -97,23 +97,26 @@ class Classroom:
         return sorted({path.parent.name for path in self.root.glob("source/[!.]*/[!.]*.ipynb")})
 
     def imported_names(self) -> list[str]:
-        """The assignments whose marks came from `autograder import`. They have no notebooks."""
+        """The assignments whose marks came from `autograder import`. Those from Gradescope have notebooks too."""
         return sorted(path.stem for path in self.root.glob("imported/[!.]*.json"))
 
     def coursework(self, name: str, *, imported: bool = False) -> "Coursework":
         """`imported` also accepts an assignment that has imported marks in place of notebooks."""
-        if name not in (names := self.assignment_names() + self.imported_names()):
+        if name not in (names := [each.name for each in self.all_coursework(imported=True)]):
             raise CourseError(f"This class has no assignment {name!r}. It has: {', '.join(names) or 'none'}.")
         coursework = Coursework(self, name)
         if coursework.is_imported and not imported:
             raise CourseError(
-                f"{name} has imported marks and no notebooks. Only import, adjust, export and log work on it."
+                f"{name} has imported marks, so only import, adjust, export and log work on it. "
+                f"To remove them, run `autograder import {name} --withdraw`."
             )
         return coursework
 
     def all_coursework(self, *, imported: bool = False) -> list["Coursework"]:
-        names = self.assignment_names() + (self.imported_names() if imported else [])
-        return [Coursework(self, name) for name in names]
+        everything = (
+            Coursework(self, n) for n in dict.fromkeys(self.assignment_names() + self.imported_names())
+        )
+        return [each for each in everything if imported or not each.is_imported]
 
     @property
     def database(self) -> Path:

@@ -1,4 +1,4 @@
-"""Takes marks that were given elsewhere into a class, as an assignment that has no notebooks."""
+"""Takes marks that were given elsewhere into a class: a paper exam's, or a homework's from Gradescope."""
 
 import math
 import re
@@ -37,6 +37,7 @@ def import_marks(
     *,
     heading: str | None = None,
     encoding: str | None = None,
+    submissions: Path | None = None,
     why: str = "",
 ) -> Import:
     """Add a file's marks to those imported before. If any row is faulty, nothing changes."""
@@ -45,7 +46,7 @@ def import_marks(
     with classroom.locked():
         _refuse_bad_name(classroom, name)
         coursework, roster = Coursework(classroom, name), Roster(classroom)
-        sheet = read_mark_sheet(coursework, roster, path, out_of, heading, encoding)
+        sheet = read_mark_sheet(coursework, roster, path, out_of, heading, encoding, submissions)
         earlier = read_imported(coursework) or Imported(out_of)
         if earlier.out_of != out_of and (others := earlier.marks.keys() - sheet.marks.keys()):
             raise CourseError(
@@ -61,7 +62,13 @@ def import_marks(
             was = "" if before is None else f", in place of {describe_mark(before, earlier.out_of)}"
             what = f"{describe_mark(after, out_of)} imported from {path.name}{was}"
             log_event(coursework, student, what, why)
-        write_imported(coursework, Imported(out_of, earlier.marks | sheet.marks))
+        for student in sheet.unsettled.keys() & earlier.marks.keys():
+            was = describe_mark(earlier.marks[student], earlier.out_of)
+            log_event(coursework, student, f"{was} no longer stands: {sheet.unsettled[student]}", why)
+        standing = {
+            student: mark for student, mark in earlier.marks.items() if student not in sheet.unsettled
+        }
+        write_imported(coursework, Imported(out_of, standing | sheet.marks))
     kept = {student: earlier.marks[student] for student in sheet.blank if student in earlier.marks}
     return Import(coursework, sheet, changes, kept)
 
@@ -76,7 +83,7 @@ def _refuse_bad_name(classroom: Classroom, name: str) -> None:
             f"{name!r} cannot name an assignment. Use up to 40 letters, digits, - and _, as in midterm-2."
         )
     for other in classroom.assignment_names():
-        if squashed(other) == squashed(name):
+        if squashed(other) == squashed(name) and (other != name or Coursework(classroom, name).students()):
             raise CourseError(
                 f"{other} is graded from notebooks. Import under another name, or set one student's mark "
                 "with `autograder adjust`."

@@ -10,6 +10,7 @@ from bs4 import UnicodeDammit
 from autograder.classroom.intake.roster import TEMPORARY_KINDS, Person, Roster
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.imported import ImportedMark
+from autograder.classroom.term.gradescope_scores import doubts_about_scores
 from autograder.classroom.wording import number
 from autograder.lms.grade_files import GradeFile, Row
 from autograder.lms.names import squashed, words
@@ -28,6 +29,7 @@ class MarkSheet:
     heading: str  # of the column that was read
     marks: dict[str, ImportedMark]  # by student
     blank: list[str]  # the students whose cell is empty
+    unsettled: dict[str, str]  # the students whose number is not yet their mark, each with the reason
 
 
 class _RowError(Exception):
@@ -41,6 +43,7 @@ def read_mark_sheet(
     out_of: float,
     heading: str | None = None,
     encoding: str | None = None,
+    submissions: Path | None = None,
 ) -> MarkSheet:
     """Raises one error that lists every faulty row, so that they can all be mended at once."""
     # Unlike a roster, this file only looks names up, so one read in the wrong encoding is refused, never stored.
@@ -48,6 +51,7 @@ def read_mark_sheet(
     file = read_grade_file(path, encoding or decoded.original_encoding)
     column = _chosen_column(file, heading) if heading else _marks_column(file, coursework)
     _refuse_another_maximum(file, column, out_of)
+    doubt_about, unsettled = doubts_about_scores(coursework, file, submissions), {}
     ids_are_known = any(_with_ids(roster, row) for row in file.students)
     marks: dict[str, ImportedMark | None] = {}
     first_rows: dict[str, int] = {}
@@ -57,7 +61,10 @@ def read_mark_sheet(
             person = _student(roster, row, ids_are_known)
             if (first := first_rows.setdefault(person.id, row.index)) != row.index:
                 raise _RowError(f"{person.label} is in row {first + 1} too")
-            marks[person.id] = _mark(file.sheet.cell(row.index, column), out_of)
+            if doubt := doubt_about(row):
+                unsettled[person.id] = doubt
+            else:
+                marks[person.id] = _mark(file.sheet.cell(row.index, column), out_of)
         except _RowError as error:
             faults.append(f"  row {row.index + 1}: {error}")
     if faults:
@@ -66,9 +73,9 @@ def read_mark_sheet(
         )
         raise CourseError(f"Nothing was imported. Mend these rows of {path}:\n" + "\n".join(faults) + hint)
     given = {student: mark for student, mark in marks.items() if mark is not None}
-    if not given:
+    if not (given or unsettled):
         raise CourseError(f"The column {file.headings[column]} of {path} holds no mark.")
-    return MarkSheet(path, file.headings[column], given, [s for s in marks if s not in given])
+    return MarkSheet(path, file.headings[column], given, [s for s in marks if s not in given], unsettled)
 
 
 def _chosen_column(file: GradeFile, heading: str) -> int:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -84,7 +84,8 @@ class ForkLauncher:
         return self._ask(("end", pid), [])
 
     def close(self) -> None:
-        self._control.shutdown(socket.SHUT_RDWR)
+        with suppress(OSError):  # it is closed already
+            self._control.shutdown(socket.SHUT_RDWR)
         with self._lock:
             self._control.close()
         self._server.wait()

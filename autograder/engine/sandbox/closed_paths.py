@@ -5,12 +5,13 @@ written to a journal: if a grader is killed, the next one to finish undoes its c
 """
 
 import json
-import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 if sys.platform == "linux":
     import fcntl
@@ -44,12 +45,12 @@ class ClosedPaths:
 
         Only the container's own disk is changed. A mounted folder outlives the container, and so the journal.
         """
-        own_disk = Path("/").stat().st_dev
+        mounts = {Path(each.mountpoint) for each in psutil.disk_partitions(all=True)} - {Path("/")}
         with self._editing():
             fcntl.lockf(self._journal, fcntl.LOCK_SH, 1, RELYING)
             exposed = list(filter(is_open_to_others, paths))
             for path in exposed:
-                if path.parent.stat().st_dev == own_disk and not os.path.ismount(path):
+                if mounts.isdisjoint([path, *path.parents]):
                     mode = stat.S_IMODE(path.stat().st_mode)
                     print(json.dumps([str(path), mode]), file=self._journal, flush=True)
                     with suppress(OSError):  # a read-only disk

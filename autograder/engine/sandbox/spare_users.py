@@ -7,8 +7,8 @@ The filter on system calls and the resource limits are the same in both sandboxe
 import ctypes
 import json
 import os
-import shutil
 import stat
+import subprocess
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -53,7 +53,7 @@ class SpareUserConfinement(Confinement):
         super().__init__(limits, readable, secret, keep_folders)
         needed = [*self.readable, scratch]
         self.closed = sorted({*secret_parts(_repositories(), needed), *secret_parts(secret, needed)})
-        # Root can read files among the system's libraries that an ordinary user cannot, and needs not.
+        # Root can read files among the system's libraries that an ordinary user cannot, and does not need to.
         self.readable = [place for place in self.libraries if place.exists()]
 
         for entry in scratch.iterdir():
@@ -90,8 +90,9 @@ class SpareUserConfinement(Confinement):
             return
         for entry in _entries(self._shared):
             with suppress(FileNotFoundError):
-                if (status := entry.lstat()).st_uid == user:
-                    shutil.rmtree(entry) if stat.S_ISDIR(status.st_mode) else entry.unlink()
+                if entry.lstat().st_uid == user:
+                    # `shutil.rmtree` would run out of stack on folders that are nested very deep.
+                    subprocess.run(["rm", "-rf", "--", entry], check=False)
         fcntl.lockf(self._claims, fcntl.LOCK_UN, 1, user)
 
     def close(self) -> None:

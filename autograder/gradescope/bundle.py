@@ -65,7 +65,7 @@ def write_bundle(
     contents: dict[str, str | bytes] = {
         **{name: templates.get_template(file).render(python=python) for name, file in SCRIPTS.items()},
         "requirements.txt": "".join(f"{line}\n" for line in requirements),
-        "constraints.txt": _installed_versions(),
+        "versions.txt": _installed_versions(),
         "failure.json": Report(orders).as_json(),
         FILE_NAME: pickle.dumps(orders),
         **_own_code(),
@@ -102,13 +102,17 @@ def _requirements(assignment: Assignment, libraries: Collection[str]) -> list[st
     providers = metadata.packages_distributions()
     imported = {name for module in modules for name in providers.get(module, ())} - {material.DISTRIBUTION}
     own = [line for line in metadata.requires(material.DISTRIBUTION) or () if "extra ==" not in line]
-    return [*own, *sorted(imported), *libraries]
+    # Another version of one of these could compute another result, so theirs are not left open.
+    exact = [_pinned(metadata.distribution(name)) for name in sorted(imported | {"numpy", "scipy"})]
+    return [*own, *exact, *libraries]
+
+
+def _pinned(library: metadata.Distribution) -> str:
+    return f"{library.name}=={Version(library.version).public}"
 
 
 def _installed_versions() -> str:
-    """So that Gradescope computes with the same NumPy as `autograder grade` does here."""
-    installed = {each.name: Version(each.version).public for each in reversed(list(metadata.distributions()))}
-    return "".join(f"{name}=={version}\n" for name, version in sorted(installed.items()))
+    return "".join(sorted({f"{_pinned(library)}\n" for library in metadata.distributions()}))
 
 
 def _own_code() -> dict[str, bytes]:

@@ -88,6 +88,7 @@ class Report:
         return f"{mark.notebook}/{mark.name}" if several else mark.name
 
     def _marks(self) -> list[Entry]:
+        entries: list[Entry]
         if self.result is None or self.result.flags:
             causes = self.result.flags if self.result else [self.why_no_result]
             entries = [{"name": f"All tests: {NOT_MARKED}", "output": "\n".join([*causes, AWAITS_STAFF])}]

@@ -30,11 +30,12 @@ def grade_submission(root: Path) -> None:
     recipe, report = replace(orders.recipe, limits=orders.limits, secret=(root,)), Report(orders)
     save = lambda: write(root / "results" / "results.json", report.as_json())
 
+    graders = ExitStack()
     # On half a core every time-out looks like a crowded machine's, and a second try would double its cost.
     new_grader = lambda: graders.enter_context(recipe.grader(retry_time_outs=False))
     try:
         files = read_files(files_in(root / "submission"), orders.limits)
-        with ExitStack() as graders:
+        with graders:
             grader = new_grader()
             if visible := _grade_until(
                 started + VISIBLE_SHARE * orders.seconds, grader, files, visible_only=True

@@ -8,6 +8,7 @@ import zipfile
 from contextlib import nullcontext
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from support.container import Container
 from support.gradescope import before_publishing, hand_in, lay_out, published, results_in, total
@@ -52,8 +53,8 @@ def test_the_command_gives_the_outline_and_keeps_the_bundle_private(built):
     assert "9 autograder points" in said and "why: 1 points\n  broken_test: 5 points" in said
     assert stat.S_IMODE((ta.folder / "steps.zip").stat().st_mode) == 0o600
     with zipfile.ZipFile(ta.folder / "steps.zip") as bundle:
-        assert {"numpy", "sympy"} <= set(bundle.read("requirements.txt").decode().split())
-        assert b"\nnumpy==" in bundle.read("constraints.txt")
+        assert {f"numpy=={np.__version__}", "sympy"} <= set(bundle.read("requirements.txt").decode().split())
+        assert b"\nipython==" in bundle.read("versions.txt")
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationE
 
 from autograder.lms.base import Entry, Lms
 from autograder.lms.grade_files import GradeFile, Row
+from autograder.lms.names import id_key
 from autograder.lms.receipts import Receipt
 from autograder.lms.sheets import read_number
 from course.core.errors import CourseError
@@ -153,7 +154,7 @@ class GradescopeScores(GradeFile):
         lateness = self._cell(row, "latenesshms")
         return Score(
             self._cell(row, "totalscore"),
-            self._cell(row, "submissionid"),
+            id_key(self._cell(row, "submissionid")),
             self._cell(row, "status").lower() != "ungraded",
             lateness if re.search("[1-9]", lateness) else "",
         )

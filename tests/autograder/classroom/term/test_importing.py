@@ -146,7 +146,7 @@ def test_an_import_can_be_withdrawn(ta):
 def test_commands_that_need_notebooks_say_so(ta, tmp_path):
     take(ta, MARKS)
     for words in ("grade midterm", "report midterm", "due midterm 2027-01-01", "project agood midterm"):
-        assert "imported marks and no notebooks" in ta.run(words, fails=True)
+        assert "midterm has imported marks, so only import" in ta.run(words, fails=True)
     write_source(tmp_path / "more", "midterm", tiny())
     assert "has imported marks" in ta.run("init {} --assignments {}", ta.root, tmp_path / "more", fails=True)
 

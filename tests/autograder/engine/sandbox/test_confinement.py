@@ -126,7 +126,9 @@ def test_a_server_with_tighter_limits_than_ours_still_grades(small_source, monke
 def test_a_sandbox_that_cannot_start_says_why_and_marks_nothing(small_source, monkeypatch, capfd):
     setup_for = grader.setup_for
     monkeypatch.setattr(
-        grader, "setup_for", lambda *args: replace(setup_for(*args), rules={"other": (None, frozenset())})
+        grader,
+        "setup_for",
+        lambda *args: replace(setup_for(*args), rules={"other": (None, frozenset(), False)}),
     )
     with Grader(small_source) as made, pytest.raises(CourseError, match="could not start"):
         made.grade_notebook(small().notebook)

@@ -20,7 +20,9 @@ NO_ASSIGNMENT = "Build the array in one expression, with np.stack, np.concatenat
 @cache
 def autograd() -> Any:
     """The library, loaded on first use. This module cannot wait too: the grader's sandbox hides course's files."""
-    return import_module("autograd")
+    import autograd as library
+
+    return library
 
 
 class NotDifferentiable(TypeError):

@@ -149,15 +149,18 @@ def test_what_autograd_cannot_follow_is_named_with_a_remedy(function, message):
         autodiff(function).grad(POINT)
 
 
-def test_other_slips_are_named(device):
+def test_an_array_on_a_gpu_is_refused(device):
+    with pytest.raises(TypeError, match="CPU only"):
+        autodiff(logistic).grad(course.to_device(POINT))
+
+
+def test_other_slips_are_named():
     with pytest.raises(ValueError, match=r"one number, not an array of shape \(20,\)"):
         autodiff(lambda x: X @ x).grad(POINT)
     with pytest.raises(TypeError, match="function must be a function"):
         autodiff(logistic(POINT))
     with pytest.raises(AttributeError, match="finds its own step"):
         _ = autodiff(logistic).L
-    with pytest.raises(TypeError, match="CPU only"):
-        autodiff(logistic).grad(course.to_device(POINT))
     with pytest.warns(RuntimeWarning, match="np.where"):
         autodiff(lambda x: np.sqrt(x @ x)).grad(np.zeros(2))
 

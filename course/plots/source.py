@@ -74,8 +74,12 @@ def _edits(node: ast.AST) -> Iterator[tuple[int, int, list[str]]]:
 
 
 def _code(definition: Any) -> str:
-    """The source, less its argument checks, its annotations and all but each docstring's summary."""
-    source = textwrap.dedent(inspect.getsource(definition))
+    return as_listed(inspect.getsource(definition))
+
+
+def as_listed(source: str) -> str:
+    """A definition's source, less its argument checks, its annotations and all but each docstring's summary."""
+    source = textwrap.dedent(source)
     lines, tree = source.splitlines(), ast.parse(source)
     fields = {id(line) for node in ast.walk(tree) if isinstance(node, ast.ClassDef) for line in node.body}
     for node in ast.walk(tree):

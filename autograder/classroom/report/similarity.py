@@ -13,6 +13,7 @@ from autograder.results import Result
 from course.checks.notebooks.master import Assignment, MasterCell, Role
 from course.checks.rules import LIBRARIES
 from course.core import material
+from course.plots.source import as_listed
 
 ENOUGH = 40  # tokens in common, or half as many words
 MOSTLY = 0.6  # of the shorter text's unusual part
@@ -122,11 +123,10 @@ def _pasted(cell: MasterCell, answers: dict[str, str], usual: set[int]) -> Itera
     found = {student: passages(text, True, renamed=False) for student, text in answers.items()}
     sources, holders = _course_index()
     for student, keys in _unusual(found, usual, max(2, len(answers) // 2)).items():
-        votes = Counter(name for key in keys for name in holders.get(key, ()))
+        votes = Counter(place for key in keys for place in holders.get(key, ()))
         if not votes:
             continue
-        name = min(votes, key=lambda name: (-votes[name], name))
-        text, theirs = sources[name]
+        name, text, theirs = sources[min(votes, key=lambda place: (-votes[place], place))]
         common = keys & theirs.keys
         if len(common) < MOSTLY * min(len(keys), len(theirs.keys)):
             continue
@@ -140,12 +140,15 @@ def _pasted(cell: MasterCell, answers: dict[str, str], usual: set[int]) -> Itera
 
 
 @cache
-def _course_index() -> tuple[dict[str, tuple[str, Passages]], dict[int, list[str]]]:
-    sources, holders = {}, defaultdict(list)
-    for name, text in _course_functions():
-        sources[name] = text, passages(text, True, renamed=False)
-        for key in sources[name][1].keys:
-            holders[key].append(name)
+def _course_index() -> tuple[list[tuple[str, str, Passages]], dict[int, list[int]]]:
+    """Each function as a lecture lists it and as its file has it, and for each passage their places in that list."""
+    sources, holders = list[tuple[str, str, Passages]](), defaultdict(list)
+    for name, source in _course_functions():
+        for text in (as_listed(source), source):
+            found = passages(text, True, renamed=False)
+            for key in found.keys:
+                holders[key].append(len(sources))
+            sources.append((name, text, found))
     return sources, dict(holders)
 
 

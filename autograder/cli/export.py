@@ -68,6 +68,8 @@ def export(
             _show_settled(done)
         _show_open(done)
     if not done.written:
+        if (earlier := coursework.folder("exports")).exists():
+            say(f"The files in {earlier} are from an earlier export, and may be out of date.")
         raise CourseError(
             "Nothing was exported. Settle the above, or pass --partial to leave their marks as they are."
         )

@@ -39,6 +39,7 @@ class RowFacts:
     due: datetime | None = None  # the student's own due time, such as an extension's end
     remark: str = ""  # for the TA, such as that the work is a draft
     doubt: str = ""  # why a zero for handing in nothing could be wrong
+    zero_confirmed: bool = False  # by `export --allow-zeros`, which then need not be repeated
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """One assignment's column in the LMS's own grade file, with each row paired to a student."""
 
 import math
-from collections import defaultdict
 from dataclasses import replace
 
+from autograder.classroom.export.partial_download import Expected, signs_of_partial_download
 from autograder.classroom.intake.evidence import Evidence
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Coursework
@@ -16,12 +16,9 @@ from autograder.lms.recognition import LMSS, lms_of
 from autograder.lms.sheets import read_number
 from course.core.errors import CourseError
 
-# So many students without work suggest that the download was of one section, or of one page of the LMS's list.
-MANY_IN_A_CLASS, MANY_IN_A_SECTION = 20, 5
-NEARLY_ALL = 0.9
 PARTIAL_DOWNLOAD = (
-    "the download may lack their work, since {}. Give `grade` the rest of the submissions. "
-    "If there are no more, add --allow-zeros."
+    "the download may lack their work, since {}. Work from {} students was collected: compare that with the "
+    "number of submissions in the LMS. Give `grade` the rest, or if there are no more, add --allow-zeros."
 )
 
 
@@ -61,6 +58,7 @@ class Column:
             )
         absent = [student for student in self.rows if student not in evidence.handed_in_by]
         doubts = {} if allow_zeros else self._doubts_about_download(evidence, absent)
+        doubts = {s: doubt for s, doubt in doubts.items() if not evidence.facts[s].zero_confirmed}
         for other in elsewhere:
             person = self._roster.people[other]
             for namesake in self._roster.named(person.name):
@@ -79,7 +77,8 @@ class Column:
     def _updated(self, earlier: RowFacts, new: RowFacts) -> RowFacts:
         if self.file.lms.source not in LMSS:  # a plain roster does not outdate what the LMS said
             return earlier
-        return replace(new, times=sorted({*earlier.times, *new.times}, key=self._coursework.settings.in_zone))
+        times = sorted({*earlier.times, *new.times}, key=self._coursework.settings.in_zone)
+        return replace(new, times=times, zero_confirmed=earlier.zero_confirmed)
 
     def _doubts_about_download(self, evidence: Evidence, absent: list[str]) -> dict[str, str]:
         """For the students whom the download may have left out, the reason to think so."""
@@ -87,22 +86,25 @@ class Column:
             return dict.fromkeys(absent, evidence.group_doubt)
         if self._coursework.name == self._coursework.settings.project:  # few students do one
             return {}
-        facts = evidence.facts
+        facts, settings, with_work = evidence.facts, self._coursework.settings, evidence.handed_in_by
+        active = {
+            student
+            for other in self._coursework.classroom.all_coursework()
+            if other.name not in (self._coursework.name, settings.project, *settings.practice)
+            for student in other.students()
+        }
+        if 2 * len(active & self.rows.keys()) <= len(
+            self.rows
+        ):  # too little of the term to tell who has left
+            active = set(self.rows)
         expected = [
-            s for s in self.rows if facts[s].assigned and not facts[s].excused and facts[s].has_work is None
+            Expected(s, row.name, self.file.section(row), s in with_work, s in active or s in with_work)
+            for s, row in self.rows.items()
+            if facts[s].assigned and not facts[s].excused and facts[s].has_work is None
         ]
-        lacking = set(absent).intersection(expected)
-        if len(lacking) >= max(MANY_IN_A_CLASS, NEARLY_ALL * len(expected)):
-            cause = f"{len(lacking)} of the file's {len(expected)} students have none"
-            return dict.fromkeys(lacking, PARTIAL_DOWNLOAD.format(cause))
-        sections = defaultdict(set)
-        for student in expected:
-            sections[self.file.section(self.rows[student])].add(student)
         return {
-            student: PARTIAL_DOWNLOAD.format(f"nobody in {section} has handed in")
-            for section, students in sections.items()
-            if section and len(students) >= MANY_IN_A_SECTION and students <= lacking
-            for student in students
+            student: PARTIAL_DOWNLOAD.format(sign, len(with_work))
+            for student, sign in signs_of_partial_download(expected).items()
         }
 
     def _refuse_another_assignment(self, evidence: Evidence, student: str) -> None:

@@ -1,6 +1,6 @@
 """Works out an assignment's marks, and writes them only if none is in doubt."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.classroom.export import tables
@@ -13,7 +13,7 @@ from autograder.classroom.intake.unfinished import refuse_unfinished
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.history import log_exported, log_outside_changes
 from autograder.classroom.store.json_files import store
-from autograder.classroom.term.outcomes import Marks, StudentOutcome
+from autograder.classroom.term.outcomes import Marks, Status, StudentOutcome
 from autograder.classroom.term.totals import term_totals
 from autograder.lms.grade_files import GradeFile, RowFacts
 from course.core.errors import CourseError
@@ -63,9 +63,14 @@ def export_marks(
         if column:
             students, out_of = list(column.rows), column.out_of(marks.points, may_scale=scale)
             column.add_facts(marks.evidence, allow_zeros=allow_zeros)
-            # Kept even if the export stops, so that markers are spared work that is late or excused.
-            store(facts_path(coursework), marks.evidence.facts, dict[str, RowFacts])
         export = Export(roster, marks, [marks.outcome(student) for student in students], column)
+        if column:
+            facts = marks.evidence.facts
+            for outcome in export.outcomes if allow_zeros else ():
+                if outcome.status is Status.MISSING and outcome.mark is not None:
+                    facts[outcome.student] = replace(facts[outcome.student], zero_confirmed=True)
+            # Kept even if the export stops, so that markers are spared work that is late or excused.
+            store(facts_path(coursework), facts, dict[str, RowFacts])
         if partial or not export.is_open:
             if column:
                 export.upload = prepare_upload(

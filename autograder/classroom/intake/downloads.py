@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from zipfile import is_zipfile
 
+from autograder.classroom.intake.download_time import download_time
 from autograder.classroom.intake.roster import slug
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.submissions import TIMESTAMP, digest, files_in, read_timestamp
@@ -49,7 +50,7 @@ class Reading:
 def read_download(
     coursework: Coursework, source: Path, scratch: Path, downloaded: datetime | None = None
 ) -> Download:
-    """A zip is unpacked into `scratch`. Unless a time is given, the download is as old as its file."""
+    """A zip is unpacked into `scratch`. `downloaded` is when the download was made, if the TA has said."""
     if not source.exists():
         raise CourseError(f"There is no {source}. {WANTED}")
     if source.suffix.lower() == ".ipynb":
@@ -61,7 +62,7 @@ def read_download(
     attempts = [each for each in best.attempts if not lms_of(each.receipt).is_test_account(each.receipt)]
     if not attempts:
         raise CourseError(f"{source} holds no submission that can be told from its name. {WANTED}")
-    made = min(datetime.now(UTC), downloaded or datetime.fromtimestamp(source.stat().st_mtime, UTC))
+    made = min(datetime.now(UTC), downloaded or download_time(coursework.settings, source, attempts))
 
     def stamped(attempt: Attempt) -> Attempt:
         own = {path: file for path, file in attempt.files.items() if not _is_clutter(path)}

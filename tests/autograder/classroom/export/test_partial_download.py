@@ -1,0 +1,56 @@
+"""Students whom a download has left out get no zeros, and an ordinary class raises no doubt."""
+
+import random
+from string import ascii_lowercase
+
+import pytest
+from support.lms import LMSS, Pupil, Upload
+
+from autograder.classroom.export.partial_download import Expected, signs_of_partial_download
+from autograder.classroom.intake.collecting import collect
+
+
+def names(size, seed=0):
+    chance = random.Random(seed)
+    return [["".join(chance.choices(ascii_lowercase, k=7)) for _ in "12"] for _ in range(size)]
+
+
+def doubted(people, missing, form="{} {}", inactive=()):
+    students = [
+        Expected(str(n), form.format(*name), "", n not in missing, n not in inactive)
+        for n, name in enumerate(people)
+    ]
+    return set(map(int, signs_of_partial_download(students)))
+
+
+@pytest.mark.parametrize("form", ["{} {}", "{1}, {0}"])
+@pytest.mark.parametrize("order", [lambda name: 0, lambda name: name[0], lambda name: name[1]])
+def test_a_missed_page_is_seen_in_any_order_of_the_list(form, order):
+    people = names(205)
+    listed = sorted(range(205), key=lambda n: order(people[n]))
+    last_page, others = set(listed[200:]), set(listed[:190:19])
+    assert doubted(people, last_page | others, form) == last_page
+
+
+def test_a_quarter_of_the_class_is_too_many_unless_they_had_stopped_handing_in():
+    missing = set(range(0, 100, 4))
+    assert doubted(names(100), missing) == missing
+    assert not doubted(names(100), missing, inactive=set(range(0, 100, 8)))
+
+
+@pytest.mark.parametrize("size", [12, 40, 150, 600])
+def test_ordinary_classes_seldom_raise_a_doubt(size):
+    people, chance = names(size), random.Random(size)
+    assert sum(bool(doubted(people, set(chance.sample(range(size), size // 7)))) for _ in range(100)) <= 1
+
+
+def test_zeros_are_confirmed_once_and_for_those_students_only(ta):
+    ta.lms, pupils = LMSS["canvas"], [Pupil(200 + n, *name, f"p{n}") for n, name in enumerate(names(18))]
+    ta.run("roster {}", ta.grade_file(pupils[:12]))
+    collect(ta.classroom.coursework("hw1"), ta.zip([Upload(p, b"") for p in pupils[:12:2]]), force=True)
+    assert "6 of the file's 12 students have none. Work from 6 students" in ta.refused()
+    assert ta.export("--partial")["p1"] == ""
+    assert ta.export("--partial --allow-zeros")["p1"] == "0"
+    ta.grade_file(pupils)
+    marks = ta.export("--partial")
+    assert (marks["p1"], marks["p17"]) == ("0", "")

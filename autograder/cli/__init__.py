@@ -5,6 +5,8 @@ import gc
 import sys
 from collections.abc import Callable
 
+import typer
+
 from autograder.cli.appeals import adjust, log, project
 from autograder.cli.deadlines import attempts, due, extend
 from autograder.cli.demo import demo
@@ -16,13 +18,18 @@ from autograder.cli.init import init
 from autograder.cli.mark import mark
 from autograder.cli.report import report
 from autograder.cli.roster import match, roster
+from autograder.start import allow_ctrl_c
 from course.tools.shared.commands import new_app
 
 app = new_app("Grade nbgrader assignments: student code in a sandbox, tests in a trusted process.")
 
 
 @app.callback()
-def start_quickly() -> None:
+def start(context: typer.Context) -> None:
+    if (
+        context.invoked_subcommand != "grade"
+    ):  # which allows it once it can note the download that it was given
+        allow_ctrl_c()
     # jsonschema, which nbformat imports, would build a parser for IRIs that no notebook needs: over half of
     # a command's start. It goes without one that cannot be imported.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

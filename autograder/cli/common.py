@@ -67,17 +67,22 @@ def command(classroom: "Classroom", words: str) -> str:
     return f"autograder {words} --class {shlex.quote(str(root))}"
 
 
-@contextmanager
-def open_class(folder: Path, *, only_reads: bool = False) -> Iterator["Classroom"]:
-    """The class in this folder, or around the current one, locked against other commands.
-
-    A command that `only_reads` the class also works on a read-only one.
-    """
+def find_class(folder: Path) -> "Classroom":
+    """The class in this folder, or around the current one."""
     from autograder.classroom.store.folder import Classroom
     from autograder.classroom.store.settings import FILE_NAME
 
     around = [Path.cwd(), *Path.cwd().parents] if folder == Path() else []
-    classroom = Classroom(next((each for each in around if (each / FILE_NAME).is_file()), folder))
+    return Classroom(next((each for each in around if (each / FILE_NAME).is_file()), folder))
+
+
+@contextmanager
+def open_class(folder: Path, *, only_reads: bool = False) -> Iterator["Classroom"]:
+    """The class that `find_class` finds, locked against other commands.
+
+    A command that `only_reads` the class also works on a read-only one.
+    """
+    classroom = find_class(folder)
     if not (only_reads or classroom.is_writable):
         raise CourseError(
             f"{classroom.root} is read-only, and this command changes it. Make it writable, or work on a copy."

@@ -15,6 +15,7 @@ from autograder.cli.common import (
     Why,
     command,
     console,
+    find_class,
     open_coursework,
     say,
     say_list,
@@ -22,6 +23,7 @@ from autograder.cli.common import (
 )
 from autograder.cli.roster import enrol, show_unmatched
 from autograder.engine.sandbox import confinement
+from autograder.start import allow_ctrl_c
 from course.core.errors import CourseError
 
 if TYPE_CHECKING:
@@ -62,28 +64,39 @@ def grade(
 ) -> None:
     """Collect submissions, grade what is new or changed, and write feedback."""
     from autograder.classroom.grading_run import GradingRun
+    from autograder.classroom.intake.collecting import collect_later
     from autograder.lms.recognition import read_grade_file
 
     if downloaded and not submissions:
         raise CourseError("--downloaded says when a download was made, so give the download too.")
     made = typed_time(downloaded) if downloaded else None
-    with open_coursework(class_folder, name) as coursework:
-        if not (no_sandbox or scheduler):
-            confinement.require()
-        if roster:
-            enrol(coursework.classroom, read_grade_file(roster, encoding))
-        run = GradingRun(coursework, submissions, student or [], why, force, made)
-        try:
-            for collected in run.take_in():
+    is_taken_in = not submissions
+    try:
+        allow_ctrl_c()
+        with open_coursework(class_folder, name) as coursework:
+            if not (no_sandbox or scheduler):
+                confinement.require()
+            if roster:
+                enrol(coursework.classroom, read_grade_file(roster, encoding))
+            run = GradingRun(coursework, submissions, student or [], why, force, made)
+            collections, is_taken_in = run.take_in(), True
+            for collected in collections:
                 _show_collected(collected)
             if not coursework.students():
                 show_unmatched(coursework)
             _grade_and_show(run, jobs=jobs, scheduler=scheduler, sandbox=not no_sandbox)
-        except KeyboardInterrupt:
-            go_on = command(coursework.classroom, f"grade {name}")
-            say(f"Stopped before the end. What was graded is kept. To go on: {go_on}")
-            raise
-        show_unmatched(coursework)
+            show_unmatched(coursework)
+    except KeyboardInterrupt:
+        coursework = find_class(class_folder).coursework(name)
+        if submissions and not is_taken_in:
+            collect_later(coursework, submissions, force=force, downloaded=made)
+        # `grade NAME` would not know of one student's notebook or of a roster, and would regrade everyone.
+        must_repeat = student or (roster and not is_taken_in)
+        go_on = (
+            "run the same command again" if must_repeat else command(coursework.classroom, f"grade {name}")
+        )
+        say(f"Stopped before the end. What was graded is kept. To go on: {go_on}")
+        raise
 
 
 def _show_collected(collected: "Collected") -> None:

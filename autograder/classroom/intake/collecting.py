@@ -11,7 +11,13 @@ from autograder.classroom.intake.attempts import receive
 from autograder.classroom.intake.downloads import WANTED, Download, read_download
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.intake.screening import has_answers, refuse_anonymous, refuse_wrong_download
-from autograder.classroom.intake.unfinished import Collection, record_unfinished, unfinished_collections
+from autograder.classroom.intake.unfinished import (
+    Collection,
+    leave_request,
+    record_unfinished,
+    take_over_requests,
+    unfinished_collections,
+)
 from autograder.classroom.intake.unmatched import find_owners, hold
 from autograder.classroom.store.folder import Coursework
 from autograder.lms.base import Lms
@@ -39,6 +45,7 @@ def collect(
     if source.resolve() == classroom.root / "submitted":
         return Collected(source, students=len(coursework.students()))
     with classroom.locked():
+        take_over_requests(coursework)
         earlier = unfinished_collections(coursework)
         record_unfinished(coursework, [*earlier, this])
         with _scratch_folder(coursework) as scratch:
@@ -58,6 +65,17 @@ def collect(
             collected = _store(coursework, roster, source, download)
         record_unfinished(coursework, remaining)
     return collected
+
+
+def collect_later(coursework: Coursework, source: Path, *, force: bool, downloaded: datetime | None) -> None:
+    """Have the next `grade` collect a download, since this one was stopped before it could. This needs no lock."""
+    root, source = coursework.classroom.root, source.absolute()
+    is_download = source.exists() and source.suffix.lower() != ".ipynb"
+    is_the_class = root.is_relative_to(source.resolve()) or source.resolve() == root / "submitted"
+    is_noted = any(each.source == source for each in unfinished_collections(coursework))
+    if is_download and not (is_the_class or is_noted):
+        downloaded = downloaded and coursework.settings.in_zone(downloaded)
+        leave_request(coursework, Collection(source, force, downloaded))
 
 
 def resume_collections(coursework: Coursework, *, but_for: Path | None = None) -> list[Collected]:

@@ -1,12 +1,15 @@
 """The downloads whose collection has begun and not ended, listed in `collecting-NAME.json`.
 
 The list is written before a download is opened, and deleted after its last attempt is stored. So whatever stops a
-collection, the class knows that it may lack work, and where to find it.
+collection, the class knows that it may lack work, and where to find it. A command that is stopped before it has
+locked the class may not write that list, so it leaves a file of its own, `collecting-NAME@RANDOM.json`.
 """
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from glob import escape
 from pathlib import Path
+from uuid import uuid4
 
 from autograder.classroom.store.folder import Coursework
 from autograder.classroom.store.json_files import load, store
@@ -30,9 +33,32 @@ def _path(coursework: Coursework) -> Path:
     return coursework.classroom.root / f"collecting-{coursework.name}.json"
 
 
-def unfinished_collections(coursework: Coursework) -> list[Collection]:
+def _requests(coursework: Coursework) -> list[Path]:
+    return sorted(coursework.classroom.root.glob(f"collecting-{escape(coursework.name)}@*.json"))
+
+
+def _listed(coursework: Coursework, requests: list[Path]) -> list[Collection]:
     path = _path(coursework)
-    return load(path, list[Collection]) or ([Collection(None)] if unfinished(path).exists() else [])
+    listed = load(path, list[Collection]) or ([Collection(None)] if unfinished(path).exists() else [])
+    return listed + [request for each in requests if (request := load(each, Collection))]
+
+
+def unfinished_collections(coursework: Coursework) -> list[Collection]:
+    return _listed(coursework, _requests(coursework))
+
+
+def leave_request(coursework: Coursework, collection: Collection) -> None:
+    """Note a collection that was stopped before it began. This needs no lock."""
+    path = coursework.classroom.root / f"collecting-{coursework.name}@{uuid4().hex}.json"
+    store(path, collection, Collection)
+
+
+def take_over_requests(coursework: Coursework) -> None:
+    """Move what `leave_request` noted into the list. Hold the class's lock."""
+    if requests := _requests(coursework):
+        record_unfinished(coursework, _listed(coursework, requests))
+        for path in requests:
+            path.unlink()
 
 
 def record_unfinished(coursework: Coursework, collections: list[Collection]) -> None:

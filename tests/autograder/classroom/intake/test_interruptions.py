@@ -6,6 +6,9 @@ import io
 import itertools
 import os
 import shutil
+import signal
+import subprocess
+import sys
 from contextlib import contextmanager
 
 import pytest
@@ -140,6 +143,31 @@ def test_the_commands_say_what_to_run(begun):
     assert "To finish it: autograder grade hw1" in begun.run("export hw1", fails=True)
     assert "download.zip (from Brightspace): work from 3" in begun.run("grade hw1 --no-sandbox")
     assert work(begun) == WHOLE
+
+
+# The program, with a Ctrl-C that comes at the first import of a slow library.
+INTERRUPTED_START = """
+import os, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+pressed = []
+def press(event, arguments):
+    if event == "import" and arguments[0] in ("numpy", "typer") and not pressed:
+        pressed.append(True)
+        os.kill(os.getpid(), signal.SIGINT)
+sys.addaudithook(press)
+from autograder.start import main
+main()
+"""
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_sigmask"), reason="Ctrl-C cannot be held back here")
+def test_ctrl_c_while_the_command_starts_and_another_has_the_class(begun):
+    words = [sys.executable, "-c", INTERRUPTED_START, "grade", "hw1", "../download.zip", "--force"]
+    with begun.classroom.locked():
+        stopped = subprocess.run(words, cwd=begun.root, capture_output=True, text=True, timeout=300)
+    assert (stopped.returncode, stopped.stderr) == (130, "")
+    assert "To go on: autograder grade hw1" in stopped.stdout
+    assert assert_safe_and_resumable(begun, None)
 
 
 @pytest.mark.parametrize("other", ["download.zip", "other.zip"])

@@ -19,6 +19,8 @@ from autograder.classroom.store.gradebook import (
     sync_assignment,
 )
 from autograder.classroom.store.history import Changes, log_marks, log_outside_changes
+from autograder.classroom.store.judgements import Judgements
+from autograder.classroom.store.questions import questions
 from autograder.classroom.store.records import Record, read_record, write_record
 from autograder.classroom.store.submissions import (
     TIMESTAMP,
@@ -141,6 +143,22 @@ def _answer_texts(result: Result) -> dict[Key, str]:
     return {(answer.notebook, answer.name): "" if answer.blank else answer.text for answer in result.answers}
 
 
+def _follow_changed_points(
+    coursework: Coursework, gradebook: Gradebook, student: str, earlier: Result, result: Result
+) -> set[Key]:
+    """Deductions follow a question's new points. Return the questions where a person's mark cannot: is 4 now 6?"""
+    before = {(mark.notebook, mark.name): mark.points for mark in earlier.marks}
+    if before == {(mark.notebook, mark.name): mark.points for mark in result.marks}:
+        return set()
+    judgements = Judgements(gradebook, coursework.name)
+    return {
+        question.key
+        for question in questions(coursework.assignment)
+        if before.get(question.key, question.points) != question.points
+        and not judgements.follow_points(question, student, before[question.key])
+    }
+
+
 def _save(
     coursework: Coursework, gradebook: Gradebook, student: str, record: Record, earlier: Record | None
 ) -> None:
@@ -153,6 +171,7 @@ def _save(
         if rewritten - {(mark.notebook, mark.name) for mark in result.marks}:
             # A person's mark for a test was given to code that has since changed.
             rewritten |= {(mark.notebook, mark.name) for mark in result.tests.values()}
+        rewritten |= _follow_changed_points(coursework, gradebook, student, earlier.result, result)
 
     folder, submitted = coursework.autograded(student), coursework.submitted(student)
     if earlier and earlier.fingerprint.partition(" ")[0] != record.fingerprint.partition(" ")[0]:

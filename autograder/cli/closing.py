@@ -97,8 +97,12 @@ def describe(changes: Changes) -> str:
 
 
 def _move(student: str, changes: Changes) -> str:
-    gain = sum((after or 0) - (before or 0) for before, after in changes.values())
-    return f"{student}: {round(gain, 2):+g}  ({describe(changes)})"
+    """A mark that has gone back to a marker is not lost, so it does not count in the sum."""
+    settled = {question: change for question, change in changes.items() if change[1] is not None}
+    gain = sum((after or 0) - (before or 0) for before, after in settled.values())
+    parts = [f"{round(gain, 2):+g}  ({describe(settled)})"] if settled else []
+    parts += [f"{question} goes back to a marker" for question in changes if question not in settled]
+    return f"{student}: {'; '.join(parts)}"
 
 
 def _notes(result: Result) -> list[str]:

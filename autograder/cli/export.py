@@ -12,6 +12,7 @@ from course.core.errors import CourseError
 
 if TYPE_CHECKING:
     from autograder.classroom.export.exporting import Export
+    from autograder.classroom.store.folder import Coursework
 
 # What to run for each status that stops an export, by the status's name.
 REMEDIES = {
@@ -61,6 +62,7 @@ def export(
         raise CourseError(f"{out} is a folder. Give --out a file's name, such as {out / f'{name}.csv'}.")
     with open_coursework(class_folder, name, imported=True) as coursework:
         file = read_grade_file(into, encoding) if into else None
+        _take_in_rubric_file(coursework)
         done = export_marks(
             coursework, file, out, heading=column, scale=scale, partial=partial, allow_zeros=allow_zeros
         )
@@ -82,6 +84,20 @@ def export(
     if done.to_come:
         say(f"The totals do not yet include {', '.join(done.to_come)}.")
     _show_steps(done)
+
+
+def _take_in_rubric_file(coursework: "Coursework") -> None:
+    """Otherwise an edit made after marking would miss this export, and move marks at the next `mark`."""
+    from autograder.classroom.marking.desk import Desk
+    from autograder.classroom.store.judgements import Judgements
+
+    with coursework.classroom.gradebook() as gradebook:
+        if coursework.is_imported or not Judgements(gradebook, coursework.name).have_tables():
+            return
+        desk = Desk(coursework.classroom, coursework.name, gradebook)
+        desk.take_in_rubric_file()
+    say_list("Changes taken from rubric.md", desk.rubric_changes)
+    say_list(f"Not taken from private/{coursework.name}/rubric.md", desk.rubric_problems or [])
 
 
 def _show_steps(done: "Export") -> None:

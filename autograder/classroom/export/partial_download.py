@@ -60,7 +60,7 @@ def _neighbours(students: list[Expected]) -> dict[str, str]:
         "by last name": sorted(students, key=lambda each: _last_name_first(each.name)),
         "in the grade file": students,
     }
-    signs = {}
+    signs: dict[str, str] = {}
     for order, listed in orders.items():
         for has_work, group in groupby(listed, key=lambda each: each.has_work):
             run = [each.id for each in group]

@@ -38,9 +38,10 @@ def _stamp(root: Path, name: str) -> list[tuple[Path, int]]:
 class Desk:
     """Remembers what is slow to read: the source, the roster, and whose work needs no marker. Never a mark."""
 
-    def __init__(self, root: Path, name: str, gradebook: Gradebook, reason: str = "") -> None:
-        self._stamp = _stamp(root, name)
-        self.coursework = Classroom(root).coursework(name)
+    def __init__(self, place: Path | Classroom, name: str, gradebook: Gradebook, reason: str = "") -> None:
+        """`place` is the class folder, to be read anew, or the class itself for a command that holds its lock."""
+        self._stamp = _stamp(place if isinstance(place, Path) else place.root, name)
+        self.coursework = (Classroom(place) if isinstance(place, Path) else place).coursework(name)
         self.gradebook, self.judgements = gradebook, Judgements(gradebook, name)
         self.judgements.make_tables()
         self.reason = f" ({reason})" if reason else ""  # for the log

@@ -193,6 +193,21 @@ class Judgements:
         self._execute(sql, id=answer.comment_id, comment=comment or None)
         return mark
 
+    def follow_points(self, question: Question, student: str, earlier_points: float) -> bool:
+        """If an answer's items take points off, take them off the question's new points. Return whether they do."""
+        if not self.have_tables():
+            return False
+        rubric = self.rubric(question)
+        rows = self._execute(f"{ANSWERS} AND student_id = :student", question, student=student).all()
+        # The second reading is for a mark that has followed already, in a run that was then interrupted.
+        for answer in (
+            _stored_answer(row, rubric, p) for row in rows for p in (earlier_points, question.points)
+        ):
+            if answer.judgement.items and answer.judgement.typed_mark is None:
+                self.follow_rubric(question, rubric, answer)
+                return rubric.deducts  # points that add up from 0 were chosen for the earlier maximum
+        return False
+
     def withdraw_from_items(self, question: Question, student: str) -> bool:
         """Take back an answer's mark if it has items, and return whether it had.
 

@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.grading import needs_sandbox
+from support.grading import needs_sandbox, write_source
 from support.lms import Assistant
-from support.marking import RUBRIC, gradebook_has, marking_as
+from support.marking import RUBRIC, feedback, gradebook_has, homework, marking_as
 
 from autograder.classroom.marking.rubric_file import read_rubric_file
 from autograder.classroom.marking.saving import Conflict
@@ -164,3 +164,30 @@ def test_a_class_of_format_1_opens_with_its_marks_comments_and_prose(tmp_path):
         assert view["items"] == [] and "4 points: says that" in view["question"]["guidance"]
         ann.save(view, mark="3", comment="Nearly.")
     assert ta.export()["agood"] == "19"
+
+
+@needs_sandbox
+def test_export_takes_in_a_rubric_file_that_was_edited_after_marking(to_mark):
+    with marking_as(to_mark, "Ann") as ann:
+        ann.mark("mchen", "No definition")
+        ann.mark("mchen", question="style", mark="5")
+    (to_mark.root / "private/hw1/rubric.md").write_text(RUBRIC.replace("[-1]", "[-1.5]"))
+    assert to_mark.export("--partial")["mchen"] == str(6 + 2.5 + 5)
+    assert "went from" in to_mark.said
+
+
+@needs_sandbox
+@pytest.mark.parametrize("points", [6, 3.5])
+def test_when_a_questions_points_change_deductions_follow_and_typed_marks_wait(to_mark, points):
+    with marking_as(to_mark, "Ann") as ann:
+        ann.mark("mchen", "No definition")
+        ann.mark("jnunez", mark="3")
+    cells = homework()
+    cells[6].metadata.nbgrader.points = points
+    write_source(to_mark.root, "hw1", cells)
+    assert "jnunez: why goes back to a marker" in to_mark.run("grade hw1")
+    assert [gradebook_has(to_mark, student)[0] for student in ("mchen", "jnunez")] == [points - 1, None]
+    assert "adjusted" not in feedback(to_mark, "mchen").text
+    with marking_as(to_mark, "Ann") as ann:
+        ann.mark("jnunez", mark="3")
+    assert gradebook_has(to_mark, "jnunez")[0] == 3

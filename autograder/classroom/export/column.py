@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 
-from autograder.classroom.export.partial_download import Expected, signs_of_partial_download
 from autograder.classroom.intake.evidence import Evidence
 from autograder.classroom.intake.roster import Roster
 from autograder.classroom.store.folder import Coursework
@@ -15,11 +14,6 @@ from autograder.lms.names import id_key
 from autograder.lms.recognition import LMSS, lms_of
 from autograder.lms.sheets import read_number
 from course.core.errors import CourseError
-
-PARTIAL_DOWNLOAD = (
-    "the download may lack their work, since {}. Work from {} students was collected: compare that with the "
-    "number of submissions in the LMS. Give `grade` the rest, or if there are no more, add --allow-zeros."
-)
 
 
 class Column:
@@ -84,28 +78,12 @@ class Column:
         """For the students whom the download may have left out, the reason to think so."""
         if absent and evidence.group_doubt:
             return dict.fromkeys(absent, evidence.group_doubt)
-        if self._coursework.name == self._coursework.settings.project:  # few students do one
-            return {}
-        facts, settings, with_work = evidence.facts, self._coursework.settings, evidence.handed_in_by
-        active = {
-            student
-            for other in self._coursework.classroom.all_coursework()
-            if other.name not in (self._coursework.name, settings.project, *settings.practice)
-            for student in other.students()
-        }
-        if 2 * len(active & self.rows.keys()) <= len(
-            self.rows
-        ):  # too little of the term to tell who has left
-            active = set(self.rows)
-        expected = [
-            Expected(s, row.name, self.file.section(row), s in with_work, s in active or s in with_work)
+        facts = evidence.facts
+        return evidence.left_out(
+            (s, row.name, self.file.section(row))
             for s, row in self.rows.items()
             if facts[s].assigned and not facts[s].excused and facts[s].has_work is None
-        ]
-        return {
-            student: PARTIAL_DOWNLOAD.format(sign, len(with_work))
-            for student, sign in signs_of_partial_download(expected).items()
-        }
+        )
 
     def _refuse_another_assignment(self, evidence: Evidence, student: str) -> None:
         """Where each assignment numbers its students anew, the numbers tell whether the file is this one's."""

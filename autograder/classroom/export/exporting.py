@@ -63,12 +63,15 @@ def export_marks(
         if column:
             students, out_of = list(column.rows), column.out_of(marks.points, may_scale=scale)
             column.add_facts(marks.evidence, allow_zeros=allow_zeros)
+        marks.evidence.is_whole = allow_zeros
         export = Export(roster, marks, [marks.outcome(student) for student in students], column)
-        if column:
+        if column or allow_zeros:
             facts = marks.evidence.facts
             for outcome in export.outcomes if allow_zeros else ():
                 if outcome.status is Status.MISSING and outcome.mark is not None:
-                    facts[outcome.student] = replace(facts[outcome.student], zero_confirmed=True)
+                    facts[outcome.student] = replace(
+                        marks.evidence.facts_on(outcome.student), zero_confirmed=True
+                    )
             # Kept even if the export stops, so that markers are spared work that is late or excused.
             store(facts_path(coursework), facts, dict[str, RowFacts])
         if partial or not export.is_open:

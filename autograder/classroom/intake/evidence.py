@@ -4,6 +4,7 @@ A receipt says what a download said, and is never changed by an export. What the
 times or Canvas's excusals, is kept in `lms/NAME.json`, and the two are put together here whenever marks are read.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from autograder.classroom.intake.attempts import StoredAttempt, all_attempts
 from autograder.classroom.intake.matching import match
+from autograder.classroom.intake.partial_download import Expected, signs_of_partial_download
 from autograder.classroom.intake.roster import SCHOOL_KINDS, Roster
 from autograder.classroom.intake.unfinished import unfinished_collections
 from autograder.classroom.intake.unmatched import unmatched
@@ -21,6 +23,10 @@ from autograder.lms.receipts import Receipt
 from autograder.lms.recognition import LMSS, lms_of
 
 NO_FACTS = RowFacts()
+PARTIAL_DOWNLOAD = (
+    "the download may lack their work, since {}. Work from {} students was collected: compare that with the "
+    "number of submissions in the LMS. Give `grade` the rest, or if there are no more, add --allow-zeros."
+)
 
 
 def facts_path(coursework: Coursework) -> Path:
@@ -35,6 +41,7 @@ class Evidence:
         self.unmatched = unmatched(coursework)
         # The students who could be the authors of unmatched work.
         self.claimants = {p.id for held in self.unmatched for p in match(roster, held.receipt).candidates}
+        self.is_whole = False  # whether the TA has vouched that the downloads left nobody out
         self._stored: dict[str, list[StoredAttempt]] = {}
 
     @cached_property
@@ -106,7 +113,37 @@ class Evidence:
 
     def doubt_about_zero(self, student: str) -> str:
         """Why this student, of whom the class has no work, may have handed some in."""
-        return self.facts[student].doubt if student in self.facts else self._unlisted or self.group_doubt
+        if student in self.facts:
+            return self.facts[student].doubt
+        left_out = "" if self.is_whole else self._left_out_of_roster.get(student, "")
+        return self._unlisted or self.group_doubt or left_out
+
+    def left_out(self, listed: Iterable[tuple[str, str, str]]) -> dict[str, str]:
+        """Why the downloads may lack some of these students, each given as an id, a name and a section."""
+        coursework, settings, students = self._coursework, self._coursework.settings, list(listed)
+        ids, with_work = {student for student, _, _ in students}, self.handed_in_by
+        if coursework.name == settings.project or ids <= with_work:  # few students do a project
+            return {}
+        active = {
+            student
+            for other in coursework.classroom.all_coursework()
+            if other.name not in (coursework.name, settings.project, *settings.practice)
+            for student in other.students()
+        }
+        if 2 * len(active & ids) <= len(ids):  # too little of the term to tell who has stopped handing in
+            active = ids
+        signs = signs_of_partial_download(
+            [
+                Expected(s, name, section, s in with_work, s in active or s in with_work)
+                for s, name, section in students
+            ]
+        )
+        return {student: PARTIAL_DOWNLOAD.format(sign, len(with_work)) for student, sign in signs.items()}
+
+    @cached_property
+    def _left_out_of_roster(self) -> dict[str, str]:
+        """For the totals, and for an export without a grade file."""
+        return self.left_out((p.id, p.name, "") for p in self._roster.people.values() if not p.left)
 
     @cached_property
     def _unlisted(self) -> str:

@@ -200,7 +200,7 @@ def test_an_older_download_does_not_bring_back_a_late_that_canvas_has_dropped(ca
 
 @pytest.mark.parametrize(
     ("count", "section", "cause"),
-    [(5, "LEC 002", "nobody in LEC 002 has handed in"), (30, "LEC 001", "31 of the file's 34 students")],
+    [(5, "LEC 002", "nobody in LEC 002 has handed in"), (30, "LEC 001", "31 of the 34 students")],
 )
 def test_a_download_of_part_of_the_class_gives_the_rest_no_zeros(canvas, count, section, cause):
     others = [Pupil(200 + n, "Pat", f"Other{n}", f"p{n}") for n in range(count)]

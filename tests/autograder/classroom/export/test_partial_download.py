@@ -6,8 +6,8 @@ from string import ascii_lowercase
 import pytest
 from support.lms import LMSS, Pupil, Upload
 
-from autograder.classroom.export.partial_download import Expected, signs_of_partial_download
 from autograder.classroom.intake.collecting import collect
+from autograder.classroom.intake.partial_download import Expected, signs_of_partial_download
 
 
 def names(size, seed=0):
@@ -48,9 +48,22 @@ def test_zeros_are_confirmed_once_and_for_those_students_only(ta):
     ta.lms, pupils = LMSS["canvas"], [Pupil(200 + n, *name, f"p{n}") for n, name in enumerate(names(18))]
     ta.run("roster {}", ta.grade_file(pupils[:12]))
     collect(ta.classroom.coursework("hw1"), ta.zip([Upload(p, b"") for p in pupils[:12:2]]), force=True)
-    assert "6 of the file's 12 students have none. Work from 6 students" in ta.refused()
+    assert "6 of the 12 students have none. Work from 6 students" in ta.refused()
     assert ta.export("--partial")["p1"] == ""
     assert ta.export("--partial --allow-zeros")["p1"] == "0"
     ta.grade_file(pupils)
     marks = ta.export("--partial")
     assert (marks["p1"], marks["p17"]) == ("0", "")
+
+
+def test_the_totals_give_no_zeros_from_a_partial_download_that_was_never_exported(ta):
+    pupils = [Pupil(200 + n, *name, f"p{n}") for n, name in enumerate(names(12))]
+    ta.run("roster {}", ta.grade_file(pupils))
+    collect(ta.classroom.coursework("hw2"), ta.zip([Upload(p, b"") for p in pupils[::2]]), force=True)
+    ta.run("adjust hw1 p1 20 --why paper")
+    ta.run("export hw1 --partial")
+    assert ta.table("totals.csv")["p1"]["hw2"] == ""
+    assert "6 of the 12 students have none" in ta.run("export hw2", fails=True)
+    ta.run("export hw2 --partial --allow-zeros")
+    ta.run("export hw1 --partial")
+    assert ta.table("totals.csv")["p1"]["hw2"] == "0"

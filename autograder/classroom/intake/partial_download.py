@@ -27,7 +27,7 @@ class Expected:
 
 
 def signs_of_partial_download(students: list[Expected]) -> dict[str, str]:
-    """For each student whom the download may have left out, the reason to think so. Give them in the file's order."""
+    """Why the download may have left out each student. Give the students in the order of the class list."""
     return _neighbours(students) | _too_many(students) | _whole_sections(students)
 
 
@@ -37,7 +37,7 @@ def _too_many(students: list[Expected]) -> dict[str, str]:
     if missing < FEWEST or missing <= MOST_MISSING * len(active):
         return {}
     lacking = [each.id for each in students if not each.has_work]
-    return dict.fromkeys(lacking, f"{len(lacking)} of the file's {len(students)} students have none")
+    return dict.fromkeys(lacking, f"{len(lacking)} of the {len(students)} students have none")
 
 
 def _whole_sections(students: list[Expected]) -> dict[str, str]:
@@ -58,7 +58,7 @@ def _neighbours(students: list[Expected]) -> dict[str, str]:
     orders = {
         "by first name": sorted(students, key=lambda each: words(" ".join(each.name.split(",")[::-1]))),
         "by last name": sorted(students, key=lambda each: _last_name_first(each.name)),
-        "in the grade file": students,
+        "in the class list": students,
     }
     signs: dict[str, str] = {}
     for order, listed in orders.items():

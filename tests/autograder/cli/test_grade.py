@@ -34,5 +34,8 @@ def test_ctrl_c_says_how_to_go_on(graded, monkeypatch):
 
     monkeypatch.setattr(grading, "open_pool", interrupt)
     monkeypatch.chdir(graded.root)
-    result = CliRunner().invoke(app, ["grade", "hw1", "--force", "--student", ADA.username])
+    result = CliRunner().invoke(app, ["grade", "hw1", "--force"])
     assert result.exit_code and "What was graded is kept. To go on: autograder grade hw1\n" in result.output
+    # `grade hw1` would take in more students than were asked for.
+    result = CliRunner().invoke(app, ["grade", "hw1", "--force", "--student", ADA.username])
+    assert result.exit_code and "To go on: run the same command again\n" in result.output

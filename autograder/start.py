@@ -1,21 +1,10 @@
-"""Where the `autograder` command starts. Ctrl-C is held back while it loads.
+"""The entry point of the `autograder` command."""
 
-A `grade NAME DOWNLOAD.zip` that was stopped in that first second would leave no trace. The TA would go on with
-`grade NAME`, and the students in the download would get zeros.
-"""
-
-import signal
+from autograder.ctrl_c import hold_ctrl_c
 
 
 def main() -> None:
-    if hasattr(signal, "pthread_sigmask"):  # Windows has none
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    hold_ctrl_c()  # before any slow import
     from autograder.cli import app
 
     app()
-
-
-def allow_ctrl_c() -> None:
-    """Raises KeyboardInterrupt if Ctrl-C has been pressed since the start."""
-    if hasattr(signal, "pthread_sigmask"):
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])

@@ -18,7 +18,7 @@ from autograder.cli.init import init
 from autograder.cli.mark import mark
 from autograder.cli.report import report
 from autograder.cli.roster import match, roster
-from autograder.start import allow_ctrl_c
+from autograder.ctrl_c import allow_ctrl_c
 from course.tools.shared.commands import new_app
 
 app = new_app("Grade nbgrader assignments: student code in a sandbox, tests in a trusted process.")

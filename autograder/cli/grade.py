@@ -22,8 +22,8 @@ from autograder.cli.common import (
     typed_time,
 )
 from autograder.cli.roster import enrol, show_unmatched
+from autograder.ctrl_c import allow_ctrl_c
 from autograder.engine.sandbox import confinement
-from autograder.start import allow_ctrl_c
 from course.core.errors import CourseError
 
 if TYPE_CHECKING:

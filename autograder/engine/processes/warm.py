@@ -26,7 +26,7 @@ from course.checks.rules.restrictions import Restrictions
 from course.core.errors import CourseError
 
 # Of `course`, these load on first use. The rest is in memory already, and its source stays unreadable.
-READABLE_PARTS = ("data", "plots", "checks", "bounds", "widgets.py", "source.py")
+READABLE_PARTS = ("data", "plots", "checks", "bounds")
 
 
 class Warm:

@@ -3,8 +3,8 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, wraps
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
@@ -34,6 +34,17 @@ def parse(source: str) -> ast.Module:
     return ast.Module([], [])
 
 
+def _remembered(names_in: Callable[..., set[str]]) -> Callable[..., set[str]]:
+    """Work out each node's names once. Most cells are the same in every submission, and `parse` shares their trees."""
+    of_one_node = lru_cache(4096)(names_in)
+
+    @wraps(names_in)
+    def of_all(*nodes: ast.AST, **options: bool) -> set[str]:
+        return set().union(*(of_one_node(node, **options) for node in nodes))
+
+    return of_all
+
+
 def _own_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """Every node that is not inside a function, class or comprehension."""
     stack = list(nodes)
@@ -43,6 +54,7 @@ def _own_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
             stack.extend(ast.iter_child_nodes(node))
 
 
+@_remembered
 def binds(*nodes: ast.AST) -> set[str]:
     names = set()
     for node in _own_scope(nodes):
@@ -55,11 +67,13 @@ def binds(*nodes: ast.AST) -> set[str]:
     return names
 
 
+@_remembered
 def defines(*nodes: ast.AST) -> set[str]:
     """The functions and classes among the names bound."""
     return {node.name for node in _own_scope(nodes) if isinstance(node, DEFINITIONS)}
 
 
+@_remembered
 def reads(*nodes: ast.AST, at_once: bool = False) -> set[str]:
     """The global names that code uses. With `at_once`, leave out those that only its functions use."""
     names = set()
@@ -87,6 +101,7 @@ def declared_global(tree: ast.AST) -> set[str]:
     return {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
 
 
+@_remembered
 def changes(*nodes: ast.AST) -> set[str]:
     """Names whose objects code alters in place, as `table[key] = 1` and `model.fit(X)` do."""
     names = set()
@@ -106,28 +121,33 @@ def changes(*nodes: ast.AST) -> set[str]:
     return names
 
 
+@_remembered
 def changed_by_calls(tree: ast.AST) -> set[str]:
     """Global names that calling the code's functions may rebind or alter."""
     functions = [node for node in ast.walk(tree) if isinstance(node, FUNCTIONS)]
     return declared_global(tree).union(*(changes(*function.body) & reads(function) for function in functions))
 
 
+@_remembered
 def quoted(tree: ast.AST) -> set[str]:
     """Names in strings, as in `"f" in globals()` and `patch("__main__.f")`."""
     strings = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
     return {text.removeprefix("__main__.") for text in strings if isinstance(text, str)}
 
 
+@_remembered
 def mentions(tree: ast.AST) -> set[str]:
     """Every variable, attribute and imported name."""
     fields = {ast.Name: "id", ast.Attribute: "attr", ast.alias: "name"}
     return {getattr(node, fields[type(node)]) for node in ast.walk(tree) if type(node) in fields}
 
 
+@_remembered
 def classes(tree: ast.AST) -> set[str]:
     return {node.name for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
 
 
+@_remembered
 def imported_modules(tree: ast.AST) -> set[str]:
     """Every module that the code may import, including what `from package import name` may mean."""
     modules = set()

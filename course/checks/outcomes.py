@@ -12,6 +12,7 @@ import numpy as np
 import course
 from course.checks.adapters import AdaptedAnswer, Oracle, as_oracle
 from course.checks.cases import Case, NotNumbers, State, as_state
+from course.checks.endless import steps_to_outlast
 from course.core.counted import Counted
 
 # Anything else, such as the grader's notice of a time-out, is not ours to explain.
@@ -26,7 +27,6 @@ SLIPS = (
     TypeError,
     ValueError,
 )
-ENDLESS_STEPS = 1010  # beyond the limits of 100 and 1,000 steps that people write
 UNWRITTEN = "is not written yet"
 CHANGES_INPUT = (
     "changes an array that it was given: write `x = x - ...` rather than `x -= ...`, or copy first"
@@ -59,9 +59,10 @@ def observe(name: str, answer: Callable[..., Any], case: Case) -> Outcome:
 
     names = {"np": np, "course": course, "counted": counted, name: adapted if case.solved else answer}
     inputs = {key: _read_only(value) for key, value in case.inputs.items()}
+    further_steps = steps_to_outlast(answer) if case.endless and case.solved else 0
     try:
         with np.errstate(all="ignore"):
-            _record(eval(case.call, names | inputs), case, outcome)
+            _record(eval(case.call, names | inputs), case, outcome, further_steps)
     except NotNumbers:
         outcome.fault = "gives something that is not a number, an array of real numbers, or a tuple of those"
     except SLIPS as error:
@@ -72,7 +73,7 @@ def observe(name: str, answer: Callable[..., Any], case: Case) -> Outcome:
     return outcome
 
 
-def _record(result: Any, case: Case, outcome: Outcome) -> None:
+def _record(result: Any, case: Case, outcome: Outcome, further_steps: int) -> None:
     if result is None:
         outcome.fault = f"returns None: is a `{'return' if case.steps is None else 'yield'}` missing?"
     elif case.steps is None and isinstance(result, Iterator):
@@ -84,8 +85,7 @@ def _record(result: Any, case: Case, outcome: Outcome) -> None:
     else:
         for iterate in islice(result, case.steps + 1):
             outcome.states.append(_in_expected_form(iterate, case))
-        if case.endless and case.solved:
-            outcome.ends = sum(1 for _ in islice(result, ENDLESS_STEPS)) < ENDLESS_STEPS
+        outcome.ends = sum(1 for _ in islice(result, further_steps)) < further_steps
 
 
 def _in_expected_form(result: Any, case: Case) -> State:

@@ -76,6 +76,8 @@ def _observe_as_graded(task: str, answer: Callable[..., Any], case: Case) -> Out
         strictness.set_numpy_errors(**notebook_settings)  # until `observe` returns
         return answer(*args, **kwargs)
 
+    vars(call_answer)["__wrapped__"] = answer  # so that `inspect` finds the answer's own text
+
     # The example's call, and the lambdas in it, are known by one more name among their inputs.
     marked = copy.copy(case)
     marked.inputs = case.inputs | {IN_EXAMPLE: np.array(True)}

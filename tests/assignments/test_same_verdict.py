@@ -72,6 +72,15 @@ def test_a_style_of_answer_gets_its_verdict_from_both(verdict_on_style, name):
         assert check and feedback and words in check and words in feedback
 
 
+def test_a_limit_of_thousands_of_steps_fails_both_but_a_large_number_alone_does_not(verdicts):
+    answers = HOMEWORK.private_answers()
+    answers["fista"] = answers["fista"].replace("while True:", "for _ in range(3_000):")
+    answers["inpaint"] = answers["inpaint"].replace("while True:", "while 2_000:")
+    found = verdicts(with_answers(HOMEWORK.release, answers))
+    assert all("your generator stops later on" in words for words in found.pop("fista"))
+    assert set(found.values()) == {(None, None)}
+
+
 def test_strict_settings_cost_right_answers_nothing(verdicts):
     notebook = with_answers(HOMEWORK.release, HOMEWORK.source_answers())
     notebook.cells.insert(2, new_code_cell(STRICT))

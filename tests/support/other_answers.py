@@ -1,7 +1,7 @@
 """Right answers in students' styles, for the tasks whose edges depend on rounding, ties or a search.
 
-They differ from the staff's two in the order of operations, in ties that the task leaves free, and in harmless
-guards. A function's name is its task's, then `__` and what sets it apart.
+They differ from the staff's two in the order of operations, in ties that the task leaves free, and in guards
+against an exact zero. A function's name is its task's, then `__` and what sets it apart.
 """
 
 from itertools import count
@@ -135,13 +135,13 @@ def project_ball_box__to_a_tolerance(v, center, radius):
     return point(high)
 
 
-def targeted_attack__guarded_and_in_place(margin, project, x, *, step):
+def targeted_attack__in_place(margin, project, x, *, step):
     for k in count(1):
         m, g = margin(x)
         yield x
-        if m < 0 or np.linalg.norm(g) < 1e-12:
+        if m < 0 or np.linalg.norm(g) == 0:
             return x
-        g /= np.linalg.norm(g) + 1e-12
+        g /= np.linalg.norm(g)
         x = project(x - g * (step / k**0.5))
 
 
@@ -149,7 +149,7 @@ def prox_group_lasso__guarded(v, step, *, groups, weight):
     x = v.copy()
     for label in range(groups.max() + 1):
         inside = groups == label
-        x[inside] *= max(0, 1 - step * weight * inside.sum() ** 0.5 / (np.linalg.norm(v[inside]) + 1e-12))
+        x[inside] *= max(0, 1 - step * weight * inside.sum() ** 0.5 / (np.linalg.norm(v[inside]) or 1))
     return x
 
 
@@ -181,21 +181,21 @@ def sparse_vertex__spends_on_zeros(g, m, radius):
 def pairwise_frank_wolfe__skips_null_steps(f, x, *, step):
     while True:
         yield x
-        g, used = f.grad(x), np.flatnonzero(x > 1e-15)
+        g, used = f.grad(x), np.flatnonzero(x)
         s, v = np.argmin(g), used[np.argmax(g[used])]
         if s != v:
             t, x = min(x[v], 0.5 * step * (g[v] - g[s])), np.array(x)
             x[v], x[s] = x[v] - t, x[s] + t
 
 
-def regret_matching_plus__guarded(A, x, y):
+def regret_matching_plus__terms_reordered(A, x, y):
     R, S = np.zeros_like(x), np.zeros_like(y)
     while True:
         yield [x, y]
         R = np.maximum(A @ y - x @ A @ y + R, 0)
-        x = R / R.sum() if R.sum() > 1e-12 else x
+        x = R / R.sum() if R.any() else x
         S = np.maximum(x @ A @ y - x @ A + S, 0)
-        y = S / S.sum() if S.sum() > 1e-12 else y
+        y = S / S.sum() if S.any() else y
 
 
 def exponentiated_gradient__shifts_the_gradient(f, x, *, step):
@@ -271,7 +271,7 @@ def em_step__in_logarithms(X, weights, means, covariances):
         squares = np.sum(np.linalg.solve(root, (X - mean).T) ** 2, axis=0)
         logs.append(np.log(weight) - np.log(root.diagonal()).sum() - squares / 2)
     q = np.exp(logs - np.logaddexp.reduce(logs))
-    sizes = q.sum(axis=1) + 10 * np.finfo(float).eps
+    sizes = q.sum(axis=1)
     return sizes / len(X), q @ X / sizes[:, None], [np.cov(X.T, aweights=row, bias=True) for row in q]
 
 

@@ -40,6 +40,28 @@ def test_an_unknown_mistake_gets_the_place_and_a_picture_whatever_the_seed():
     assert (first.message, first.picture) == (second.message, second.picture)
 
 
+def test_a_limit_on_the_steps_is_outlasted_however_it_is_written():
+    def in_a_range(x):
+        for _ in range(5000):
+            yield x
+
+    def as_a_power(x):
+        for _ in range(10**4):
+            yield x
+
+    def as_a_default(x, most=1e4):
+        for _ in range(int(most)):
+            yield x
+
+    def with_a_harmless_number(x):
+        while True:
+            yield min(x, 5000)
+
+    case = Case("no end", "stay(1.0)", steps=1, expected=[1.0, 1.0], endless=True)
+    answers = in_a_range, as_a_power, as_a_default, with_a_harmless_number
+    assert [observe("stay", answer, case).ends for answer in answers] == [True, True, True, False]
+
+
 def test_a_mistake_is_not_named_unless_it_explains_every_case():
     def wrong_in_two_ways(X, y, w):
         return GRADIENT.answer(X, y, w) * (-1 if len(y) > len(w) else 5)

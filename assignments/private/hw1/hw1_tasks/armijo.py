@@ -68,6 +68,13 @@ def edge_cases():
         endless=True,
         x=[0.0],
     )
+    yield Case(
+        "tiny values",
+        "armijo(course.Quadratic(1e-20 * np.eye(1)), x, step=3e20, shrink=0.5, c=0.3)",
+        steps=2,
+        hint="Scaling f changes no test. Compare the two sides as they are, with no slack.",
+        x=[1.0],
+    )
 
 
 MISTAKES = [

@@ -90,11 +90,11 @@ def edge_cases():
     yield Case("b is zero", call, steps=2, hint=hint, diagonal=diagonal, b=0 * b, x=0 * b)
     yield Case(
         "b is tiny",
-        f"(1e10 * x for x in {call})",
+        f"(1e20 * x for x in {call})",
         steps=4,
         hint="The threshold is relative to ‖b‖, however small that is. Add no epsilon to it or to a denominator.",
         diagonal=[1.0, 3],
-        b=[1e-10, 2e-10],
+        b=[1e-20, 2e-20],
         x=np.zeros(2),
     )
 

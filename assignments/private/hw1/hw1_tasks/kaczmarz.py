@@ -53,12 +53,22 @@ def edge_cases():
         draws=[0.5, 0, 0.75, 0.25],
     )
     yield Case(
+        "draws just below a sum of chances",
+        call,
+        steps=3,
+        hint="Compare each draw with the sums as it is given, with no slack.",
+        A=A,
+        b=b,
+        x=x,
+        draws=np.array([0.5, 0.25]) - 2.0**-45,
+    )
+    yield Case(
         "short rows",
         call,
         steps=4,
         hint="Scaling every equation changes nothing. No row is zero, so no denominator needs an epsilon.",
-        A=A / 1000,
-        b=b / 1000,
+        A=A / 1e10,
+        b=b / 1e10,
         x=x,
         draws=[0.4999, 0.2499, 0.9999],
     )

@@ -50,7 +50,7 @@ def edge_cases():
         call,
         steps=2,
         hint="Any margin above the threshold is no mistake, however small. With no mistake, yield only the start.",
-        X=[[1.0, 0], [0, -1e-9]],
+        X=[[1.0, 0], [0, -1e-20]],
         y=[1.0, -1],
         w=[1.0, 1],
     )
@@ -72,6 +72,16 @@ def edge_cases():
         y=[1.0],
         w=[1.0, 2],
     )
+    for label, threshold in ("a threshold that is not a whole number", 0.75), ("a negative threshold", -0.75):
+        yield Case(
+            label,
+            f"perceptron(X, y, w, threshold={threshold})",
+            steps=3,
+            hint="The threshold can be any number. Compare the margin with it as it is given.",
+            X=np.eye(2),
+            y=[1.0, 1],
+            w=[0.5, -0.5],
+        )
 
 
 MISTAKES = [

@@ -146,9 +146,9 @@ EQUIVALENTS = [
         "1 - center -> center - 1",
     ),
     Equivalent(
-        "A pixel that moves by at most 1e-8 adds under 1e-16 to the squared distance.",
+        "A pixel that moves by at most 1e-16 adds at most 1e-32 to the squared distance.",
         "move > 0 -> move >= 0",
-        "move > 0 -> move > 1e-08",
+        "move > 0 -> move > 1e-16",
     ),
     Equivalent(
         "The squared distance is linear below the first kink, so any lower end will do.",

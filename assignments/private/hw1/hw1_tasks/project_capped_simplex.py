@@ -86,6 +86,16 @@ def edge_cases():
         v=[2.0, 0.5, -0.25, 0.25],
         total=2.5,
     )
+    for label, total in (
+        ("a point of the box with too large a sum", 1),
+        ("a point of the box with too small a sum", 2.5),
+    ):
+        yield Case(
+            label,
+            f"project_capped_simplex(v, {total})",
+            hint="The nearest point shifts every entry by the same τ and then clips it. It does not rescale them.",
+            v=[1.0, 0.25, 0.5],
+        )
 
 
 MISTAKES = [

@@ -53,6 +53,23 @@ def edge_cases():
             x=[0.8, 0.3],
             target=target,
         )
+    # The one hidden unit is 0.5, so the logits are exactly 4, 0.5 and 4.
+    yield Case(
+        "the target ties with the rival",
+        "target_margin(course.Network(weights, (1, 1, 3)), x, target)",
+        hint="Leave the target out by its index. Another class can have the same logit.",
+        weights=[1.0, 0, 2, 1, -2, 3, 0, 5],
+        x=[0.5],
+        target=0,
+    )
+    yield Case(
+        "the target leads by 10¹²",
+        "target_margin(course.Network(weights, (1, 1, 3)), x, target)",
+        hint="No fixed penalty is large enough to keep the target out of the maximum.",
+        weights=[1.0, 0, 1, 2, -1, 0, 1e12, 4],
+        x=[0.5],
+        target=1,
+    )
 
 
 MISTAKES = [

@@ -80,7 +80,7 @@ def edge_cases():
     )
     yield Case(
         "a margin just below zero",
-        call("(-1e-9, a)"),
+        call("(-1e-20, a)"),
         steps=2,
         hint="Any margin below zero ends the run, however near to zero it is.",
         a=a,
@@ -96,7 +96,7 @@ def edge_cases():
     )
     yield Case(
         "a tiny gradient",
-        call("(1.0, -1e-9 * abs(a))"),
+        call("(1.0, -1e-20 * abs(a))"),
         steps=3,
         tolerance=1e-3,
         hint="Only the gradient's direction counts. A tiny gradient is not zero, and gives a full step.",

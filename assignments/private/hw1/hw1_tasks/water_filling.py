@@ -112,4 +112,10 @@ EQUIVALENTS = [
         "A channel exactly at the level gets nothing, and counting it leaves the level as it is.",
         "weights * level > noise -> weights * level >= noise",
     ),
+    Equivalent(
+        "Where ν and the weights are of the sizes that the task names, the result changes only by rounding.",
+        "weights / nu -> weights / (nu + 1e-16)",
+        "(power + noise[used].sum()) / weights[used].sum() "
+        "-> (power + noise[used].sum()) / (weights[used].sum() + 1e-16)",
+    ),
 ]

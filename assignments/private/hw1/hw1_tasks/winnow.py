@@ -47,7 +47,7 @@ def edge_cases():
         call(0),
         steps=2,
         hint="Any margin above the threshold is no mistake, however small. With no mistake, yield only the start.",
-        X=[[1.0, 0], [0, -1e-9]],
+        X=[[1.0, 0], [0, -1e-20]],
         y=[1.0, -1],
         w=[0.5, 0.5],
     )
@@ -65,7 +65,7 @@ def edge_cases():
         call(100),
         steps=4,
         hint="A weight can be tiny and still matter later, so add no epsilon and clip nothing.",
-        X=[[-60.0, 0], [30, 0], [30, 0], [-11, -11]],
+        X=[[-60.0, 0], [30, 0], [30, 0], [-50, -50]],
         y=np.ones(4),
         w=[0.5, 0.5],
     )
@@ -77,6 +77,24 @@ def edge_cases():
         X=[[0.0, 0]],
         y=[1.0],
         w=[0.25, 0.75],
+    )
+    yield Case(
+        "a negative threshold",
+        call(-0.75),
+        steps=2,
+        hint="The threshold can be any number. Compare the margin with it as it is given.",
+        X=[[1.0, -1]],
+        y=[1.0],
+        w=[0.25, 0.75],
+    )
+    yield Case(
+        "one feature takes nearly all the weight",
+        call(100),
+        steps=3,
+        hint="Only a pass with no mistake ends the run, even if the weights no longer seem to move.",
+        X=[[50.0, 0]],
+        y=[1.0],
+        w=[0.5, 0.5],
     )
 
 

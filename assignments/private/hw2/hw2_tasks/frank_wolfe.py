@@ -55,6 +55,8 @@ def edge_cases():
     slope = {"Q": np.zeros((2, 2)), "b": [1.0, 2]}
     yield Case("a gap of zero, and a tolerance of zero", call(0), steps=3, hint=hint, x=[1.0, 0], **slope)
     yield Case("a tolerance that no gap can meet", call(-1), steps=3, endless=True, x=[0.0, 1], **slope)
+    gentle = {"Q": np.zeros((2, 2)), "b": [1e-20, 2e-20], "x": [1.0, 0]}
+    yield Case("a tiny gap, and a tolerance of zero", call(0), steps=3, hint=hint, **gentle)
 
 
 MISTAKES = [

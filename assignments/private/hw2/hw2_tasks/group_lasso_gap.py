@@ -108,9 +108,9 @@ MISTAKES = [
 
 EQUIVALENTS = [
     Equivalent(
-        "The divisor is at least 1, so θ changes in the eighth digit.",
-        "r / max(1, np.max(pulls / prices)) -> r / (max(1, np.max(pulls / prices)) + 1e-08)",
-        "residual / shrink -> residual / (shrink + 1e-08)",
+        "The divisor is at least 1, so θ changes only by rounding.",
+        "r / max(1, np.max(pulls / prices)) -> r / (max(1, np.max(pulls / prices)) + 1e-16)",
+        "residual / shrink -> residual / (shrink + 1e-16)",
     ),
     Equivalent("The difference is squared, so its sign does not matter.", "y - theta -> theta - y"),
 ]

@@ -41,6 +41,15 @@ def edge_cases():
         alpha=[1e-9, 0, 1],
         queries=[[0.0], [0.5]],
     )
+    yield Case(
+        "small units",
+        "kernel_scores(X, y, alpha, queries, width=1e-10)",
+        hint="Scaling the points and the width together changes nothing, so the width needs no epsilon.",
+        X=[[0.0], [2e-10]],
+        y=[1.0, -1],
+        alpha=[0.75, 0.25],
+        queries=[[1e-10], [3e-10]],
+    )
 
 
 MISTAKES = [

@@ -66,7 +66,7 @@ def edge_cases():
         steps=3,
         hint="Every vertex with a weight above zero can be v, however small the weight.",
         b=[0.0, 1, 2, 3],
-        x=[1e-9, 1e-9, 0.5, 0.5 - 2e-9],
+        x=[1e-20, 1e-20, 0.5, 0.5],
     )
     yield Case(
         "a long run from the minimizer", call, steps=2, endless=True, b=[0.0, 1, 3, 2], x=[0.0, 0, 1, 0]

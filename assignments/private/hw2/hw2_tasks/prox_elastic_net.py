@@ -40,6 +40,12 @@ def edge_cases():
     yield Case(
         "no penalty", call(0, 0), hint="With both weights zero, the prox leaves every entry as it is.", v=v
     )
+    yield Case(
+        "small numbers",
+        f"1e20 * {call(5e-21, 1)}",
+        hint="Scaling v and `weight` together scales the result. A tiny entry is not zero.",
+        v=np.array(v) / 1e20,
+    )
 
 
 MISTAKES = [

@@ -55,9 +55,9 @@ def edge_cases():
     )
     yield Case(
         "small numbers",
-        f"1e5 * {call(5e-6)}",
+        f"1e20 * {call(5e-21)}",
         hint="Scaling v and the weight together scales the result. Test for a zero length, and add no epsilon.",
-        v=v / 1e5,
+        v=v / 1e20,
         groups=groups,
     )
     yield Case(
@@ -66,6 +66,13 @@ def edge_cases():
         hint="A group becomes zero exactly when its length is at most the amount by which it would shrink.",
         v=[0.7, -0.7, 0.7, 0.7, 0.8, 0.8, -0.8, 0.8, -0.7, 0.8],
         groups=[0, 0, 0, 0, 1, 1, 1, 1, 2, 3],
+    )
+    yield Case(
+        "a group with some zero entries",
+        call(0.5),
+        hint="A group's size counts its zero entries, and the group is zero only if all its entries are.",
+        v=[2.0, 3, -1, 0, -4, 0],
+        groups=groups,
     )
 
 

@@ -82,7 +82,7 @@ def edge_cases():
         steps=2,
         tolerance=1e-2,
         hint="Scaling the game changes no strategy. A tiny regret is not zero, and its sum needs no epsilon.",
-        A=A / 1e9,
+        A=A / 1e20,
         x=[0.5, 0.5],
         y=[0.5, 0.5],
     )

@@ -64,7 +64,7 @@ def edge_cases():
         "tiny entries",
         "sparse_vertex(g, 2, 2.0)",
         hint="Scaling g changes nothing. A tiny entry is not zero.",
-        g=[1e-9, -3e-9, 2e-9],
+        g=[1e-20, -3e-20, 2e-20],
     )
 
 

@@ -61,6 +61,14 @@ def edge_cases():
     yield Case(
         "a long run with a zero gradient", call, steps=2, endless=True, b=np.zeros(3), x=[0.25, 0.25, 0.5]
     )
+    yield Case(
+        "a weight becomes tiny and grows back",
+        "exponentiated_gradient(course.Quadratic(Q), x, step=1.0)",
+        steps=2,
+        hint="A weight can be tiny and still matter later, so do not round it to zero.",
+        Q=np.diag([90.0, 90]),
+        x=[0.75, 0.25],
+    )
 
 
 MISTAKES = [

@@ -62,7 +62,7 @@ def edge_cases():
     yield Case(
         "a long run with a zero gradient", call, steps=2, endless=True, slopes=np.zeros((2, 2)), **data
     )
-    narrow = "inpaint(lambda y, w: slopes / w, image, known, u, width=1e-9)"
+    narrow = "inpaint(lambda y, w: 1e-20 * slopes / w**2, image, known, u, width=1e-20)"
     yield Case(
         "a narrow width",
         narrow,

@@ -65,7 +65,7 @@ def edge_cases():
     )
     hint = "Scaling g scales its sharp. A tiny gradient is not zero, and needs no epsilon."
     for label, p in ("a tiny gradient", 3.0), ("nearly ℓ₁, with a tiny gradient", 1.001):
-        yield Case(label, f"1e9 * lp_sharp(g, {p})", tolerance=1e-2, hint=hint, g=[3e-9, -4e-9])
+        yield Case(label, f"1e20 * lp_sharp(g, {p})", tolerance=1e-2, hint=hint, g=[3e-20, -4e-20])
     yield Case(
         "p = 1000",
         "lp_sharp(g, 1000.0)",

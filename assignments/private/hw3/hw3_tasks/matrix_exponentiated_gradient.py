@@ -147,7 +147,7 @@ EQUIVALENTS = [
         "np.exp(values - values.max()) -> np.exp(np.clip(values - values.max(), -50, 50))",
     ),
     Equivalent(
-        "The trace is at least 1, so X changes in the eighth digit.",
-        "E / np.trace(E) -> E / (np.trace(E) + 1e-08)",
+        "The trace is at least 1, so X changes only by rounding.",
+        "E / np.trace(E) -> E / (np.trace(E) + 1e-16)",
     ),
 ]

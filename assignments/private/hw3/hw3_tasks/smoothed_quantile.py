@@ -48,10 +48,10 @@ def edge_cases():
     )
     yield Case(
         "a narrow width",
-        call(1e-5),
+        call(1e-20),
         hint="The width is positive, so dividing by it needs no epsilon.",
         A=A,
-        b=[5e-6, -1, 2],
+        b=[5e-21, -1, 2],
         x=np.zeros(2),
     )
     yield Case(
@@ -101,7 +101,6 @@ EQUIVALENTS = [
     Equivalent(
         "Near r = 0 the loss is the parabola, whichever edge is chosen.",
         "r > 0 -> r >= 0",
-        "r > 0 -> r > 1e-08",
     ),
     Equivalent(
         "The two pieces agree at a bend, in value and in slope.",

@@ -65,9 +65,9 @@ def edge_cases():
     )
     yield Case(
         "a faint image",
-        "smoothed_variation(u, 0.001)",
+        "smoothed_variation(u, 1e-20)",
         hint="The width is positive, so no length needs an epsilon, even under the root.",
-        u=[[0, 0.001], [0.002, 0.004]],
+        u=[[0, 1e-20], [2e-20, 4e-20]],
     )
 
 

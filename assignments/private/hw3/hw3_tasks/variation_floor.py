@@ -40,6 +40,14 @@ def edge_cases():
         image=[[0.0, -7, 5], [1e20, 1, 0.5]],
         known=[[True, False, False], [False, True, False]],
     )
+    yield Case(
+        "tiny slopes",
+        "1e20 * variation_floor(z, image, known)",
+        hint="Scaling z scales the floor. A tiny entry is not zero.",
+        z=[[-2e-20, 1e-20], [-1e-20, 3e-20]],
+        image=np.full((2, 2), 0.25),
+        known=[[True, False], [False, False]],
+    )
 
 
 MISTAKES = [
@@ -72,10 +80,8 @@ MISTAKES = [
 
 EQUIVALENTS = [
     Equivalent(
-        "A pixel whose z is within 1e-8 of zero adds at most that to the sum, whatever its value.",
+        "A pixel whose z is zero adds nothing to the sum, whatever its value.",
         "z < 0 -> z <= 0",
-        "z < 0 -> z < -1e-08",
         "slope < 0 -> slope <= 0",
-        "slope < 0 -> slope < -1e-08",
     ),
 ]

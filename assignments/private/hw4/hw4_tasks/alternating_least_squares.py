@@ -69,6 +69,16 @@ def edge_cases():
         U=np.zeros((2, 1)),
         V=np.zeros((2, 1)),
     )
+    yield Case(
+        "a tiny ridge, and a user and a film with one rating",
+        "((1e10 * U, 1e10 * V) for U, V in alternating_least_squares(R, seen, U, V, ridge=1e-20))",
+        steps=2,
+        hint="The ridge is positive, so each system has one solution as it stands, even with a single rating.",
+        R=np.array([[3.0, 1], [2, 4]]) / 1e20,
+        seen=[[True, False], [True, True]],
+        U=np.zeros((2, 1)),
+        V=[[1e-10], [2e-10]],
+    )
 
 
 MISTAKES = [

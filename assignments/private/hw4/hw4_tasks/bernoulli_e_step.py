@@ -119,9 +119,9 @@ EQUIVALENTS = [
         "np.exp(logs - top) -> np.exp(np.clip(logs - top, -50, 50))",
     ),
     Equivalent(
-        "Each total is at least 1, so the result changes in the eighth digit at most.",
-        "scaled / totals -> scaled / (totals + 1e-08)",
-        "np.log(totals) -> np.log(totals + 1e-12)",
-        "np.log(totals) -> np.log(np.maximum(totals, 1e-12))",
+        "Each total is at least 1, so the result changes only by rounding.",
+        "scaled / totals -> scaled / (totals + 1e-16)",
+        "np.log(totals) -> np.log(totals + 1e-16)",
+        "np.log(totals) -> np.log(np.maximum(totals, 1e-16))",
     ),
 ]

@@ -38,7 +38,7 @@ def cases(rng, size):
 
 
 def edge_cases():
-    shares = np.array([1e-5, 0, 3e-5])
+    shares = np.array([1e-20, 0, 3e-20])
     yield Case(
         "a component with a tiny share",
         "bernoulli_m_step(X, posterior, 0.1)",

@@ -60,10 +60,10 @@ def edge_cases():
     )
     yield Case(
         "short rows",
-        f"(alpha for alpha, w in {call(5e-7)})",
+        f"(alpha for alpha, w in {call(5e-21)})",
         steps=4,
         hint="No row is zero, so its squared length needs no epsilon.",
-        X=X / 1000,
+        X=X / 1e10,
         **data,
     )
     yield Case(

@@ -58,11 +58,9 @@ def edge_cases():
         call,
         hint="A component's share is never zero here, so dividing by it needs no epsilon.",
         X=X,
-        **data | {"weights": [1e-5, 1 - 1e-5]},
+        **data | {"weights": [1e-20, 1]},
     )
-    rescaled = (
-        "(lambda p, m, S: (p, 100 * m, 1e4 * S))(*em_step(X / 100, weights, means / 100, covariances / 1e4))"
-    )
+    rescaled = "(lambda p, m, S: (p, 1e8 * m, 1e16 * S))(*em_step(X / 1e8, weights, means / 1e8, covariances / 1e16))"
     yield Case(
         "small units",
         rescaled,

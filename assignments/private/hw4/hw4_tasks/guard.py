@@ -48,6 +48,13 @@ def edge_cases():
         w=[3.0, -4],
     )
     yield Case("a long run from the minimizer", call, steps=2, endless=True, w=np.zeros(2))
+    yield Case(
+        "responses that do not sum to one",
+        call.replace("[0.25, 0.75]", "[0.5, 2]"),
+        steps=2,
+        hint="As in task 11, a response need not sum to one. Divide by the sum of the weights j + 1.",
+        w=[0.5, -0.25],
+    )
 
 
 MISTAKES = [

@@ -54,6 +54,15 @@ def edge_cases():
         x=np.zeros(2),
         y=np.zeros(2),
     )
+    yield Case(
+        "huge iterates",
+        call(-0.5, 0.25),
+        steps=2,
+        hint="The run has no end, even where it diverges.",
+        A=np.eye(2),
+        x=[1e20, 0],
+        y=[1e20, -2e20],
+    )
 
 
 MISTAKES = [

@@ -58,6 +58,14 @@ def edge_cases():
         p=[0.4, 0.1, 0.2, 0.1, 0.2],
         **data,
     )
+    yield Case(
+        "margins of middling size",
+        "worst_case_logistic(X, y, w, lambda losses: np.full(4, 0.25))",
+        hint="One formula must be right for small, middling and huge margins alike.",
+        X=[[6.0], [9], [20], [45]],
+        y=[1.0, -1, -1, -1],
+        w=[1.0],
+    )
 
 
 MISTAKES = [

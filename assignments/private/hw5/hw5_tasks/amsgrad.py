@@ -56,6 +56,14 @@ def edge_cases():
         x=[2.0, -3],
     )
     yield Case("a long run from the minimizer", call(0.5), steps=2, endless=True, Q=np.eye(2), x=np.zeros(2))
+    yield Case(
+        "a tiny eps",
+        call(0.5).replace("1e-8", "1e-20"),
+        steps=2,
+        hint="Use `eps` as it is given, however small.",
+        Q=1e-20 * np.eye(2),
+        x=[2.0, -3],
+    )
 
 
 MISTAKES = [

@@ -82,6 +82,15 @@ def edge_cases():
         coins=np.full(6, 0.75),
         **data,
     )
+    yield Case(
+        "a chance of zero",
+        call.replace("chance=0.5", "chance=0.0"),
+        steps=8,
+        hint="The snapshot moves only when the coin is strictly below the chance.",
+        x=np.zeros(2),
+        coins=np.zeros(6),
+        **data,
+    )
 
 
 MISTAKES = [

@@ -55,6 +55,14 @@ def edge_cases():
     yield Case("a tie for the lead", call, hint=hint, votes=[450, 100, 450], c=2)
     yield Case("a lead too narrow to certify", call, hint=hint, votes=[440, 100, 460], c=2)
     yield Case("a lead just wide enough", call, hint=hint, votes=[404, 100, 496], c=2)
+    yield Case(
+        "a hundred million votes, all alike",
+        call,
+        tolerance=1e-4,
+        hint="A bound can be very near to 0 or 1, and must not be clipped.",
+        votes=[0, 10**8, 0],
+        c=1,
+    )
 
 
 MISTAKES = [

@@ -28,7 +28,7 @@ def cases(rng, size):
     yield Case("H must shrink", call, H=H, s=H @ y - r, y=y)
     yield Case(
         "a tiny step",
-        "sr1_update(H, s / 1e9, y / 1e9)",
+        "sr1_update(H, s / 1e20, y / 1e20)",
         hint="The test for skipping is about an angle, so it must not depend on the step's length.",
         H=H,
         s=H @ y + r,

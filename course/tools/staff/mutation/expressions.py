@@ -34,8 +34,8 @@ DROPPED_WITH_EITHER_ARGUMENT = {"min", "max", "minimum", "maximum"}
 COMMUTATIVE = {*DROPPED_WITH_EITHER_ARGUMENT, "dot", "vdot", "logaddexp", "hypot"}
 #: A denominator made by one of these can be tiny or zero, which tempts people to add an epsilon.
 MEASURES = {"norm", "sum", "dot", "vdot", "max", "trace", "det", "sqrt"}
-#: The tolerance of `np.isclose`, and the usual epsilon.
-EPSILON = 1e-8
+#: The smallest epsilon that people commonly add. A case that exposes it exposes the larger ones too.
+EPSILON = 1e-16
 MODULE = re.compile(r"(np|numpy|math|scipy)(\.\w+)*")
 
 
@@ -197,8 +197,8 @@ def _guards(call: ast.Call) -> Iterator[Change]:
         return
     inner = bracketed(call.args[0])
     if name == "log":
-        yield Change("epsilon", _with(call, args=[f"{inner} + 1e-12"]))
-        yield Change("clip", _with(call, args=[f"np.maximum({inner}, 1e-12)"]))
+        yield Change("epsilon", _with(call, args=[f"{inner} + {EPSILON}"]))
+        yield Change("clip", _with(call, args=[f"np.maximum({inner}, {EPSILON})"]))
     elif name == "exp":
         yield Change("clip", _with(call, args=[f"np.clip({inner}, -50, 50)"]))
 

@@ -26,9 +26,9 @@ def method(f, x, scores, *, floor):
     ("kind", "change"),
     [
         ("comparison", "x.sum() > 0 -> x.sum() >= 0"),
-        ("epsilon", "x.sum() > 0 -> x.sum() > 1e-08"),
-        ("epsilon", "np.log(f(x)) -> np.log(f(x) + 1e-12)"),
-        ("epsilon", "/ (np.linalg.norm(x) + 1e-08)"),
+        ("epsilon", "x.sum() > 0 -> x.sum() > 1e-16"),
+        ("epsilon", "np.log(f(x)) -> np.log(f(x) + 1e-16)"),
+        ("epsilon", "/ (np.linalg.norm(x) + 1e-16)"),
         ("clip", "np.exp(scores) -> np.exp(np.clip(scores, -50, 50))"),
         ("operator", "-> x + 2 * np.maximum"),
         ("constant", "-> 3 * np.maximum"),

@@ -26,15 +26,9 @@ app = new_app("Grade nbgrader assignments: student code in a sandbox, tests in a
 
 @app.callback()
 def start(context: typer.Context) -> None:
-    if (
-        context.invoked_subcommand != "grade"
-    ):  # which allows it once it can note the download that it was given
+    # `grade` allows it later, once it can note the download that it was given.
+    if context.invoked_subcommand != "grade":
         allow_ctrl_c()
-    # jsonschema, which nbformat imports, would build a parser for IRIs that no notebook needs: over half of
-    # a command's start. It goes without one that cannot be imported.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(300_000)  # importing, and reading a class, make many objects and no garbage
-    atexit.register(gc.freeze)  # or the exit would spend half a second collecting them
 
 
 PANELS: dict[str, list[Callable[..., None]]] = {

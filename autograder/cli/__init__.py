@@ -1,8 +1,5 @@
 """The `autograder` command: one file a job. Each subcommand imports nbgrader only when it runs."""
 
-import atexit
-import gc
-import sys
 from collections.abc import Callable
 
 import typer

@@ -1,5 +1,6 @@
 """A class at an odd path, on a read-only disk and on a full one, and the gradebook's indexes."""
 
+import logging
 import os
 import shutil
 import sqlite3
@@ -33,7 +34,9 @@ def at(tmp_path, name):
 
 @needs_sandbox
 @pytest.mark.parametrize("name", ODD_NAMES)
-def test_any_character_may_be_in_the_path(tmp_path, name):
+def test_any_character_may_be_in_the_path(tmp_path, name, monkeypatch):
+    # nbgrader logs the path, and pytest-xdist crashes on a captured log that is not valid UTF-8.
+    monkeypatch.setattr(logging.getLogger("traitlets"), "disabled", True)
     ta = at(tmp_path, name)
     ta.run("grade hw1 {} --roster {}", ta.zip([Upload(ADA, notebook())]), ta.grade_file([ADA]))
     assert ta.export() == {"agood": "16"}

@@ -100,9 +100,8 @@ def to_device(x: Any) -> Any:
     array = x if hasattr(x, "tocsr") else np.asarray(x)
     if hasattr(array, "tocsr") and array.dtype.kind in "iu":
         array = array.astype(float)
-    if array.dtype == object and hasattr(
-        x, "to_numpy"
-    ):  # Boolean columns beside numbers, as from get_dummies
+    # A DataFrame with Boolean columns beside numbers, as from get_dummies, becomes an array of objects.
+    if array.dtype == object and hasattr(x, "to_numpy"):
         with suppress(ValueError):
             array = as_floats("x", x)
     if array.dtype.kind not in "biufc":  # a GPU holds no names or dates
